@@ -1,0 +1,165 @@
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// A latency in milliseconds, and the factor or offset there.
+pub type Point = [f64; 2];
+
+/// The factor or offset at each latency. In the formulas, `n` is 1 for factors and 0 for offsets.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Curve {
+    /// Straight lines between `[ms, value]` points, and flat past the last.
+    #[serde(deserialize_with = "pairs")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<Point>"))]
+    Points(Vec<Point>),
+    /// Each `[ms, value]` holds from that latency until the next.
+    #[serde(deserialize_with = "pairs")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<Point>"))]
+    Steps(Vec<Point>),
+    /// Cubic segments: an anchor, then two handles and an anchor for each. Flat past the last.
+    #[serde(deserialize_with = "pairs")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<Point>"))]
+    Bezier(Vec<Point>),
+    /// n + gain x (ms - from_ms) / 100, once past `from_ms`.
+    Linear {
+        /// The change for each 100 ms.
+        gain: f64,
+        /// The latency at which help starts.
+        #[serde(default)]
+        from_ms: f64,
+    },
+    /// n + gain x (2^(ms / doubling_ms) - 1).
+    Exponential {
+        /// The change at `doubling_ms`.
+        gain: f64,
+        /// The slope doubles each time latency grows by this much.
+        doubling_ms: f64,
+    },
+    /// n + gain x log2(1 + ms / knee_ms).
+    Logarithmic {
+        /// The change at `knee_ms`.
+        gain: f64,
+        /// The latency at which the slope has halved.
+        knee_ms: f64,
+    },
+    /// n + gain x (ms / 100)^exponent.
+    Power {
+        /// The change at 100 ms.
+        gain: f64,
+        /// Above 1 the curve steepens; below 1 it flattens.
+        exponent: f64,
+    },
+    /// Blends between curves by a game variable. Until the game sets it, the least help applies.
+    Blend {
+        /// The variable's name, such as "target_speed".
+        variable: String,
+        /// A curve for each of several rising values of the variable.
+        stops: Vec<BlendStop>,
+    },
+}
+
+/// The curve that applies at one value of a game variable.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct BlendStop {
+    /// The variable's value.
+    pub at: f64,
+    /// The curve there.
+    pub curve: Curve,
+}
+
+/// Read as an array of two, `[60, 1,5]` would lose its last number without a word.
+fn pairs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Point>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(try_from = "Vec<f64>")]
+    struct Pair(Point);
+
+    impl TryFrom<Vec<f64>> for Pair {
+        type Error = String;
+
+        fn try_from(numbers: Vec<f64>) -> Result<Self, String> {
+            let fault = format!("a point is [ms, value], but this has {} numbers", numbers.len());
+            numbers.try_into().map(Pair).map_err(|_| fault)
+        }
+    }
+
+    Ok(Vec::deserialize(deserializer)?.into_iter().map(|Pair(point)| point).collect())
+}
+
+impl Curve {
+    pub(super) fn value_at(
+        &self,
+        ms: f64,
+        neutral: f64,
+        variable: &dyn Fn(&str) -> Option<f64>,
+    ) -> f64 {
+        // Keeps a formula that overflows finite, so that a gain of zero or a blend makes no NaN.
+        let formula = |gain: f64, shape: f64| neutral + gain * shape.min(1e100);
+        match self {
+            Self::Points(points) => {
+                let next = points.partition_point(|point| point[0] <= ms);
+                let before = points[..next].last().copied().unwrap_or([0.0, neutral]);
+                points.get(next).map_or(before[1], |&after| interpolate(before, after, ms))
+            }
+            Self::Steps(steps) => {
+                let reached = steps.partition_point(|step| step[0] <= ms);
+                steps[..reached].last().map_or(neutral, |step| step[1])
+            }
+            Self::Bezier(points) => bezier(points, ms, neutral),
+            Self::Linear { gain, from_ms } => formula(*gain, (ms - from_ms).max(0.0) / 100.0),
+            Self::Exponential { gain, doubling_ms } => {
+                formula(*gain, libm::exp2(ms / doubling_ms) - 1.0)
+            }
+            Self::Logarithmic { gain, knee_ms } => formula(*gain, libm::log2(1.0 + ms / knee_ms)),
+            Self::Power { gain, exponent } => formula(*gain, libm::pow(ms / 100.0, *exponent)),
+            Self::Blend { variable: name, stops } => {
+                let point =
+                    |stop: &BlendStop| [stop.at, stop.curve.value_at(ms, neutral, variable)];
+                let Some(at) = variable(name) else {
+                    let help = |value: &f64| (value - neutral).abs();
+                    let values = stops.iter().map(|stop| point(stop)[1]);
+                    return values.min_by(|a, b| help(a).total_cmp(&help(b))).unwrap_or(neutral);
+                };
+                let next = stops.partition_point(|stop| stop.at <= at);
+                match (stops[..next].last().map(point), stops.get(next).map(point)) {
+                    (Some(before), Some(after)) => interpolate(before, after, at),
+                    (before, after) => before.or(after).map_or(neutral, |nearest| nearest[1]),
+                }
+            }
+        }
+    }
+
+    /// The game variables that this curve depends on.
+    pub fn variables(&self) -> Vec<&str> {
+        let Self::Blend { variable, stops } = self else { return Vec::new() };
+        let nested = stops.iter().flat_map(|stop| stop.curve.variables());
+        std::iter::once(variable.as_str()).chain(nested).collect()
+    }
+}
+
+fn interpolate([x0, y0]: Point, [x1, y1]: Point, x: f64) -> f64 {
+    y0 + (y1 - y0) * ((x - x0) / (x1 - x0))
+}
+
+fn bezier(points: &[Point], ms: f64, neutral: f64) -> f64 {
+    let (Some(&first), Some(last)) = (points.first(), points.last()) else { return neutral };
+    if ms < first[0] {
+        return interpolate([0.0, neutral], first, ms);
+    }
+    let Some(segment) = points.windows(4).step_by(3).find(|segment| ms < segment[3][0]) else {
+        return last[1];
+    };
+    let along = |axis: usize, t: f64| {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|index| segment[index][axis]);
+        let s = 1.0 - t;
+        s * s * s * a + 3.0 * s * t * (s * b + t * c) + t * t * t * d
+    };
+    // Handles stay between their anchors, so latency rises along the segment.
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..48 {
+        let middle = (low + high) / 2.0;
+        *(if along(0, middle) <= ms { &mut low } else { &mut high }) = middle;
+    }
+    along(1, low)
+}

@@ -1,0 +1,184 @@
+//! A profile as plain data, key for key as in its file.
+//!
+//! Edit a [`ProfileSpec`] freely, then check it with [`Profile::new`](crate::Profile::new).
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use super::curve::{BlendStop, Curve, Point};
+pub use super::target::{Axes, Children, TargetSpec, Writes};
+
+/// The format version that this release reads and writes.
+pub const VERSION: u32 = 1;
+
+/// A Lagfair profile: how much help a game gives at each latency.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(title = "Lagfair profile"))]
+#[serde(deny_unknown_fields)]
+pub struct ProfileSpec {
+    /// The format version: 1.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 1)))]
+    pub version: u32,
+    /// How samples become one latency figure.
+    #[serde(default)]
+    pub latency: LatencySpec,
+    /// How help follows a change, for groups that do not say.
+    #[serde(default)]
+    pub smoothing: SmoothingSpec,
+    /// Each group is one curve and the things that follow it.
+    #[serde(default, rename = "group")]
+    pub groups: Vec<GroupSpec>,
+    /// Amounts of help that a player can pick in place of automatic help.
+    #[serde(default, rename = "level", skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<LevelSpec>,
+}
+
+impl Default for ProfileSpec {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            latency: LatencySpec::default(),
+            smoothing: SmoothingSpec::default(),
+            groups: Vec::new(),
+            levels: Vec::new(),
+        }
+    }
+}
+
+/// How samples become one latency figure.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct LatencySpec {
+    /// A rise that lasts less than this many milliseconds is ignored.
+    pub spike_ms: f64,
+    /// Help ends after this many milliseconds without a sample.
+    pub timeout_ms: f64,
+    /// This many times the measured jitter is added to the latency.
+    pub jitter_margin: f64,
+    /// Milliseconds added to every estimate, for delay that a round trip leaves out.
+    pub offset_ms: f64,
+}
+
+impl Default for LatencySpec {
+    fn default() -> Self {
+        Self { spike_ms: 600.0, timeout_ms: 3000.0, jitter_margin: 0.0, offset_ms: 0.0 }
+    }
+}
+
+/// How help follows a change.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct SmoothingSpec {
+    /// Milliseconds in which growing help covers 63% of a change.
+    pub rise_ms: f64,
+    /// Milliseconds in which shrinking help covers 63% of a change.
+    pub fall_ms: f64,
+    /// Changes smaller than this share of the value wait until the value has settled.
+    pub dead_band: f64,
+}
+
+impl Default for SmoothingSpec {
+    fn default() -> Self {
+        Self { rise_ms: 200.0, fall_ms: 100.0, dead_band: 0.01 }
+    }
+}
+
+/// One curve and the things that follow it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct GroupSpec {
+    /// Unique within the profile.
+    pub name: String,
+    /// The factor or offset at each latency.
+    pub curve: Curve,
+    /// Whether the curve multiplies base values or adds to them.
+    #[serde(default)]
+    pub mode: Mode,
+    /// The lowest factor or offset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub min: Option<f64>,
+    /// The highest factor or offset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max: Option<f64>,
+    /// Replaces the profile's smoothing for this group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub smoothing: Option<SmoothingSpec>,
+    /// What follows the curve. Left out, it is the attribute with the group's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub targets: Option<Vec<TargetSpec>>,
+}
+
+impl GroupSpec {
+    /// A group of factors that drives the attribute of the same name.
+    pub fn new(name: impl Into<String>, curve: Curve) -> Self {
+        let name = name.into();
+        Self {
+            name,
+            curve,
+            mode: Mode::Factor,
+            min: None,
+            max: None,
+            smoothing: None,
+            targets: None,
+        }
+    }
+
+    /// The settled factor or offset at a latency, given a way to look up game variables.
+    pub fn value_at(&self, latency_ms: f64, variable: &dyn Fn(&str) -> Option<f64>) -> f64 {
+        let neutral = self.mode.neutral();
+        if latency_ms > 0.0 {
+            self.limit(self.curve.value_at(latency_ms, neutral, variable))
+        } else {
+            neutral
+        }
+    }
+
+    pub(crate) fn limit(&self, value: f64) -> f64 {
+        limit(value, self.min, self.max)
+    }
+}
+
+pub(crate) fn limit(value: f64, min: Option<f64>, max: Option<f64>) -> f64 {
+    value.max(min.unwrap_or(f64::MIN)).min(max.unwrap_or(f64::MAX))
+}
+
+/// How a curve's value meets a base value.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// Effective = base x value.
+    #[default]
+    Factor,
+    /// Effective = base + value, for a base that may be zero.
+    Offset,
+}
+
+impl Mode {
+    /// The value that changes nothing.
+    pub fn neutral(self) -> f64 {
+        match self {
+            Self::Factor => 1.0,
+            Self::Offset => 0.0,
+        }
+    }
+}
+
+/// An amount of help that a player can pick in place of automatic help.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct LevelSpec {
+    /// Unique within the profile.
+    pub name: String,
+    /// Groups missing from `values` act as at this latency. Left out, they change nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub latency_ms: Option<f64>,
+    /// Factors or offsets, by group name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub values: BTreeMap<String, f64>,
+}

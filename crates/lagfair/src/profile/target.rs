@@ -1,0 +1,93 @@
+use serde::{Deserialize, Serialize};
+
+/// Something that follows a group's curve. It names an `attribute`, or else an `object`, a `class`
+/// or both.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct TargetSpec {
+    /// A name that the game's code asks for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attribute: Option<String>,
+    /// A pattern for an object's name or, if it has a `/`, its whole path. `*` and `?` stay within
+    /// one name; `**` crosses any number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
+    /// Every object of this class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// Scales children in place of the object: "all", or a list of name patterns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub children: Option<Children>,
+    /// Scales the components with these name patterns in place of the object.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub components: Vec<String>,
+    /// The numeric property to scale. Left out, it is the physical size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub property: Option<String>,
+    /// The axes of a vector that are scaled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub axes: Option<Axes>,
+    /// The lowest factor or offset for this target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<f64>,
+    /// The highest factor or offset for this target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<f64>,
+    /// How the game itself writes the value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writes: Option<Writes>,
+}
+
+/// Which direct children of an object are scaled.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case", expecting = "expected \"all\" or a list of names")]
+pub enum Children {
+    /// Every child.
+    All,
+    /// The children whose names match any of these patterns.
+    #[serde(untagged)]
+    Named(Vec<String>),
+}
+
+/// A choice of axes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "each is named after its axes")]
+pub enum Axes {
+    X,
+    Y,
+    Z,
+    Xy,
+    Xz,
+    Yz,
+    Xyz,
+}
+
+impl Axes {
+    pub(crate) fn mask(self) -> [bool; 3] {
+        use Axes::*;
+        [
+            matches!(self, X | Xy | Xz | Xyz),
+            matches!(self, Y | Xy | Yz | Xyz),
+            matches!(self, Z | Xz | Yz | Xyz),
+        ]
+    }
+}
+
+/// How a game writes a value that is scaled in place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Writes {
+    /// As in `speed = 9`: what the game writes is the new base.
+    Absolute,
+    /// As in `speed += 1`: the base moves by as much as the value did.
+    Relative,
+    /// As in `speed *= -1.1`: the base is multiplied as the value was.
+    Proportional,
+    /// The game never writes it.
+    Absent,
+}

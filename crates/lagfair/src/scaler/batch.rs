@@ -1,0 +1,118 @@
+use super::World;
+use super::rewrites::{Rewrite, Suspicion};
+use crate::spec::Writes;
+use crate::{Adjustment, Rule, Scalable};
+
+/// What a change of factor touches, kept small so that many fit in cache.
+#[derive(Debug)]
+pub(super) struct Slot<K, V: Scalable> {
+    pub(super) key: K,
+    pub(super) base: V::Exact,
+    /// What the world held after the last write.
+    written: V,
+}
+
+/// What a look at one value found.
+pub(super) enum Found {
+    Untouched,
+    Rewritten,
+    Gone,
+    Abandoned(Writes),
+}
+
+/// The values that share a rule, and so an adjustment.
+#[derive(Debug)]
+pub(super) struct Batch<K, V: Scalable> {
+    pub(super) rule: Rule,
+    pub(super) adjustment: Adjustment,
+    writes: Option<Writes>,
+    pub(super) slots: Vec<Slot<K, V>>,
+    suspicions: Vec<Suspicion<V>>,
+}
+
+impl<K, V: Scalable> Batch<K, V> {
+    pub(super) fn new(rule: Rule, writes: Option<Writes>, adjustment: Adjustment) -> Self {
+        Self { rule, adjustment, writes, slots: Vec::new(), suspicions: Vec::new() }
+    }
+
+    pub(super) fn push(&mut self, key: K, base: V, world: &mut impl World<K, V>) {
+        let mut slot = Slot { key, base: base.to_exact(), written: base };
+        slot.write(&self.adjustment, world);
+        self.slots.push(slot);
+        self.suspicions.push(Suspicion::new());
+    }
+
+    pub(super) fn swap_remove(&mut self, index: usize) -> K {
+        self.suspicions.swap_remove(index);
+        self.slots.swap_remove(index).key
+    }
+
+    /// Rescales the values from `start` on, up to the first that the game has changed or removed.
+    // Inlined, the compiler forgets that `world` and the slots do not overlap.
+    #[inline(never)]
+    pub(super) fn rescale_from(
+        &mut self,
+        start: usize,
+        world: &mut impl World<K, V>,
+    ) -> Option<usize> {
+        let adjustment = self.adjustment;
+        let stopped = self.slots[start..].iter_mut().position(|slot| {
+            let untouched = slot.is_untouched(world);
+            if untouched {
+                slot.write(&adjustment, world);
+            }
+            !untouched
+        });
+        stopped.map(|offset| start + offset)
+    }
+
+    /// Takes in whatever the game did to one value, and brings it to the batch's adjustment.
+    pub(super) fn reconcile(&mut self, index: usize, world: &mut impl World<K, V>) -> Found {
+        let slot = &mut self.slots[index];
+        let Some(found) = world.read(&slot.key) else { return Found::Gone };
+        if found == slot.written {
+            slot.write(&self.adjustment, world);
+            return Found::Untouched;
+        }
+        let rewrite = Rewrite::<V> {
+            base: slot.base,
+            written: slot.written.to_exact(),
+            found: found.to_exact(),
+        };
+        slot.written = found;
+        let declared = self.writes.filter(|writes| *writes != Writes::Absent);
+        if declared.is_none()
+            && rewrite.is_ambiguous()
+            && let Some(verdict) = self.suspicions[index].note(&rewrite)
+        {
+            slot.base = verdict.base;
+            slot.write(&Adjustment::NONE, world);
+            return Found::Abandoned(verdict.likely);
+        }
+        slot.base = rewrite.new_base(declared.unwrap_or(Writes::Absolute));
+        slot.write(&self.adjustment, world);
+        Found::Rewritten
+    }
+
+    /// Puts one value back to its base, allowing for a write that has not been seen yet.
+    pub(super) fn restore(&mut self, index: usize, world: &mut impl World<K, V>) {
+        let adjustment = std::mem::replace(&mut self.adjustment, Adjustment::NONE);
+        self.reconcile(index, world);
+        self.adjustment = adjustment;
+    }
+}
+
+impl<K, V: Scalable> Slot<K, V> {
+    #[inline]
+    pub(super) fn is_untouched(&self, world: &impl World<K, V>) -> bool {
+        world.read(&self.key) == Some(self.written)
+    }
+
+    #[inline]
+    fn write(&mut self, adjustment: &Adjustment, world: &mut impl World<K, V>) {
+        let effective = V::from_exact(adjustment.apply_exact::<V>(self.base));
+        if effective != self.written {
+            self.written = world.write(&self.key, effective);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The trial protocol, through which `lagfair calibrate --exec` plays a game.
+//!
+//! The game prints a [`Greeting`] as one line of JSON, then answers each [`Request`] line with a
+//! [`Reply`] line until its input closes. Implement [`Game`] and call [`respond`]:
+//!
+//! ```
+//! use lagfair::trial::{Attribute, Game, Greeting, Outcome, Score, Trial, respond};
+//!
+//! struct Darts(Greeting);
+//!
+//! impl Game for Darts {
+//!     fn greeting(&self) -> &Greeting {
+//!         &self.0
+//!     }
+//!
+//!     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
+//!         let player = self.0.compensator(trial)?;
+//!         let board = player.scale("board", 20.0);
+//!         Ok(Outcome::new(board / (1.0 + trial.latency_ms / 100.0))) // a bot's round goes here
+//!     }
+//! }
+//!
+//! let darts = Darts(Greeting::new("darts", [Attribute::larger("board", 6.0)], Score::higher("hits")));
+//! let request = r#"{"id": 1, "seed": 7, "player": 3, "latency_ms": 100, "scales": {"board": 1.5}}"#;
+//! let mut output = Vec::new();
+//! respond(&darts, request.as_bytes(), &mut output)?;
+//! assert!(output.ends_with(b"{\"id\":1,\"score\":15.0}\n"));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod greeting;
+mod messages;
+
+use std::io::{self, BufRead, Read, Write};
+
+pub use greeting::{
+    Adaptation, Attribute, Better, Easier, Effort, Greeting, PROTOCOL, Score, Setting, Supports,
+};
+pub use messages::{Outcome, Reply, Request, Trial, Values};
+
+/// The longest line that either side of the protocol reads as a message.
+pub const MAX_LINE_BYTES: usize = 1 << 20;
+
+/// A game that can play a round by itself.
+pub trait Game {
+    /// What can be scaled, and what the score is.
+    fn greeting(&self) -> &Greeting;
+
+    /// Plays one round. The same trial should give the same outcome.
+    fn play(&self, trial: &Trial) -> Result<Outcome, String>;
+}
+
+/// Greets, then answers each request until `input` closes.
+pub fn respond(
+    game: &(impl Game + ?Sized),
+    mut input: impl BufRead,
+    mut output: impl Write,
+) -> io::Result<()> {
+    send(&mut output, game.greeting())?;
+    let mut line = String::new();
+    while input.by_ref().take(MAX_LINE_BYTES as u64).read_line(&mut line)? > 0 {
+        if !line.trim().is_empty() {
+            let Request { id, trial } = serde_json::from_str(&line)?;
+            let played = game.greeting().check_trial(&trial).and_then(|()| game.play(&trial));
+            send(&mut output, &Reply::new(id, played))?;
+        }
+        line.clear();
+    }
+    Ok(())
+}
+
+/// Writes one message as a line, in one piece so that other output cannot land inside it.
+pub fn send(output: &mut impl Write, message: &impl serde::Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    output.write_all(&line)?;
+    output.flush()
+}

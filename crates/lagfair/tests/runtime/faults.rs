@@ -1,0 +1,73 @@
+use lagfair::Profile;
+use proptest::prelude::*;
+
+use crate::{HITBOX, cases};
+
+const GROUP: &str = "version = 1\n[[group]]\nname = 'a'\n";
+
+#[test]
+fn a_fault_names_its_line_and_cause() {
+    let good = "curve.points = [[0, 1]]\n";
+    let faults = [
+        ("cruve.points = [[0, 1]]".to_owned(), 4, "unknown key `cruve`: did you mean `curve`?"),
+        ("curve.pionts = [[0, 1]]".to_owned(), 4, "did you mean `points`?"),
+        ("curve.power = { gain = 1, exponnet = 2 }".to_owned(), 4, "did you mean `exponent`?"),
+        ("curve.points = [\n[0, 1],\n[90, 2],\n[60, 3]]".to_owned(), 7, "60 ms comes after 90 ms"),
+        ("curve.points = [[0, nan]]".to_owned(), 4, "this is NaN"),
+        ("curve.points = [[0, -1]]".to_owned(), 4, "this is -1"),
+        ("curve.points = [[0, 1, 5]]".to_owned(), 4, "[ms, value]"),
+        ("curve.points = []".to_owned(), 4, "at least one"),
+        ("curve.linear = { gain = 1 }".to_owned(), 4, "needs a `max`"),
+        ("curve.bezier = [[0, 1], [9, 1]]".to_owned(), 4, "two handles"),
+        ("curve.bezier = [[0, 1], [99, 1], [5, 2], [9, 2]]".to_owned(), 4, "between its anchors"),
+        (format!("{good}max = 0.5"), 5, "`max` must be from 1"),
+        (format!("{good}mode = 'Offset'"), 5, "did you mean `offset`?"),
+        (format!("{good}targets = [{{ property = 'x' }}]"), 5, "needs an `attribute`"),
+        (format!("{good}targets = [{{ attribute = 'x', class = 'y' }}]"), 5, "`class` does not go"),
+        (format!("{good}targets = [{{ object = 'a[' }}]"), 5, "bad pattern"),
+        (format!("{good}targets = [{{ object = 'a', children = 'any' }}]"), 5, "\"all\" or a list"),
+        (format!("{good}[[group]]\nname = 'a'\n{good}"), 6, "`a` is used twice"),
+        (
+            format!("{good}[[group]]\nname = 'b'\n{good}targets = [{{ attribute = 'a' }}]"),
+            8,
+            "already",
+        ),
+        (format!("{good}[[level]]\nname = 'x'\nvalues.b = 2"), 7, "unknown group `b`"),
+        (format!("{good}[latency]\ntimeout_ms = -1"), 6, "`timeout_ms` must be"),
+    ];
+    for (tail, line, cause) in faults {
+        let fault = Profile::from_toml(&format!("{GROUP}{tail}")).expect_err(&tail).to_string();
+        assert!(fault.starts_with(&format!("line {line},")) && fault.contains(cause), "{fault}");
+    }
+}
+
+#[test]
+fn a_later_version_is_named_before_its_new_keys() {
+    let fault = Profile::from_toml("version = 2\nnovelty = true").unwrap_err();
+    assert!(fault.message.contains("version 2 profile"), "{fault}");
+}
+
+#[test]
+fn huge_and_deeply_nested_text_is_refused() {
+    assert!(Profile::from_toml(&" ".repeat(5 << 20)).unwrap_err().message.contains("4 MiB"));
+    assert!(Profile::from_toml(&format!("version = {}", "[".repeat(100_000))).is_err());
+}
+
+#[test]
+fn a_byte_order_mark_and_windows_line_ends_are_accepted() {
+    let text = format!("\u{feff}version = 1{HITBOX}").replace('\n', "\r\n");
+    assert_eq!(Profile::from_toml(&text).unwrap().groups()[0].name, "hitbox");
+}
+
+proptest! {
+    #![proptest_config(cases(500))]
+
+    #[test]
+    fn a_damaged_profile_loads_or_says_where(at in 0..80_usize, cut in 0..6_usize, junk in "\\PC{0,4}") {
+        let mut text = format!("version = 1{HITBOX}");
+        text.replace_range(at..at + cut, &junk);
+        if let Err(fault) = Profile::from_toml(&text) {
+            prop_assert!(fault.location.is_some(), "{fault}");
+        }
+    }
+}

@@ -1,0 +1,241 @@
+use std::cell::Cell;
+use std::collections::HashMap;
+
+use lagfair::spec::Writes;
+use lagfair::{Compensator, Scalable, Scaler, World};
+use proptest::prelude::*;
+
+use crate::{cases, move_to, settled};
+
+/// The factor is 0.8 at 100 ms.
+fn speed_profile(writes: &str) -> String {
+    let writes = if writes.is_empty() { String::new() } else { format!(", writes = '{writes}'") };
+    format!(
+        "[[group]]\nname = 'g'\ncurve.points = [[100, 0.8], [200, 0.3]]\ntargets = [{{ attribute = 'speed'{writes} }}]"
+    )
+}
+
+struct Game<V: Scalable> {
+    player: Compensator,
+    scaler: Scaler<usize, V>,
+    values: Vec<V>,
+}
+
+impl<V: Scalable> Game<V> {
+    fn new(writes: &str, mut values: Vec<V>) -> Self {
+        let (player, mut scaler) = (settled(&speed_profile(writes), 100.0), Scaler::new());
+        let rule = player.profile().attribute("speed").unwrap();
+        (0..values.len()).for_each(|key| scaler.bind(key, rule, &player, &mut values));
+        Self { player, scaler, values }
+    }
+
+    fn frames(&mut self, count: usize, mut game_code: impl FnMut(&mut Vec<V>)) {
+        for _ in 0..count {
+            game_code(&mut self.values);
+            self.scaler.sync(&self.player, &mut self.values);
+        }
+    }
+
+    fn restored(mut self) -> Vec<V> {
+        self.scaler.restore_all(&mut self.values);
+        self.values
+    }
+}
+
+#[test]
+fn a_ball_declared_relative_gains_speed_as_designed() {
+    let mut game = Game::new("relative", vec![10.0_f64]);
+    game.frames(600, |speed| speed[0] += 1.0);
+    assert!((game.values[0] - 610.0 * 0.8).abs() < 1e-9);
+    assert!((game.restored()[0] - 610.0).abs() < 1e-9);
+}
+
+#[test]
+fn absolute_and_proportional_writes_move_the_base() {
+    let mut game = Game::new("absolute", vec![10.0]);
+    game.frames(100, |speed| speed[0] = 5.0);
+    assert_eq!((game.values[0], game.restored()[0]), (4.0, 5.0));
+
+    let mut game = Game::new("proportional", vec![10.0]);
+    game.frames(3, |speed| speed[0] *= -2.0);
+    assert_eq!((game.values[0], game.restored()[0]), (-64.0, -80.0));
+}
+
+#[test]
+fn an_undeclared_value_that_keeps_growing_is_restored_and_reported() {
+    for writes in ["", "absent"] {
+        let mut game = Game::new(writes, vec![10.0_f64]);
+        game.frames(600, |speed| speed[0] += 1.0);
+        assert!((game.values[0] - 610.0).abs() < 1e-9, "{}", game.values[0]);
+        let abandoned: Vec<_> = game.scaler.take_abandoned().collect();
+        assert_eq!(abandoned.len(), 1);
+        assert!(abandoned[0].to_string().contains("add writes = \"relative\""));
+    }
+}
+
+#[test]
+fn an_undeclared_value_that_keeps_being_set_keeps_the_games_value() {
+    let mut game = Game::new("", vec![9.0]);
+    game.frames(3, |speed| speed[0] = 9.0);
+    game.frames(5, |_| {});
+    assert_eq!(game.values, [9.0]);
+    assert_eq!(game.scaler.take_abandoned().next().unwrap().likely, Writes::Absolute);
+}
+
+#[test]
+fn one_undeclared_write_is_a_new_base() {
+    let mut game = Game::new("", vec![10.0]);
+    game.frames(1, |speed| speed[0] = 20.0);
+    assert_eq!((game.values[0], game.restored()[0]), (16.0, 20.0));
+}
+
+#[test]
+fn writes_without_latency_count_against_nothing() {
+    let mut game = Game::new("", vec![10.0]);
+    move_to(&mut game.player, 0.0);
+    game.frames(1, |_| {});
+    game.frames(40, |speed| speed[0] += 1.0);
+    move_to(&mut game.player, 100.0);
+    game.frames(1, |_| {});
+    assert_eq!(game.values, [40.0]);
+}
+
+#[test]
+fn writing_one_axis_does_not_rescale_the_others() {
+    let mut game = Game::new("absolute", vec![[10.0, 10.0]]);
+    game.frames(20, |size| size[0][1] = 5.0);
+    assert_eq!(game.values, [[8.0, 4.0]]);
+}
+
+#[test]
+fn integers_round_from_an_unrounded_base() {
+    let mut game = Game::new("relative", vec![1]);
+    game.frames(99, |ammo| ammo[0] += 1);
+    assert_eq!((game.values[0], game.restored()[0]), (80, 100));
+}
+
+#[test]
+fn a_busy_value_among_thousands_is_followed_every_frame_once_found() {
+    let mut game = Game::new("absolute", vec![1.0; 5000]);
+    game.frames(400, |values| values[4321] = 10.0);
+    for _ in 0..300 {
+        game.frames(1, |values| values[4321] = 10.0);
+        assert_eq!(game.values[4321], 8.0);
+    }
+}
+
+#[test]
+fn new_curves_keep_bindings_and_new_targets_restore_them() {
+    let mut game = Game::new("", vec![10.0]);
+    game.player
+        .reload(&format!("version = 1\n{}", speed_profile("").replace("0.8", "0.5")))
+        .unwrap();
+    game.player.settle();
+    assert!(!game.scaler.sync(&game.player, &mut game.values));
+    assert_eq!(game.values, [5.0]);
+
+    game.player.reload("version = 1").unwrap();
+    assert!(game.scaler.sync(&game.player, &mut game.values));
+    assert_eq!((game.values[0], game.scaler.bound()), (10.0, 0));
+}
+
+/// Objects that come and go, with a setter that clamps.
+#[derive(Default)]
+struct Scene {
+    speeds: HashMap<u32, f32>,
+    reads: Cell<usize>,
+    writes: usize,
+}
+
+impl World<u32, f32> for Scene {
+    fn read(&self, key: &u32) -> Option<f32> {
+        self.reads.set(self.reads.get() + 1);
+        self.speeds.get(key).copied()
+    }
+
+    fn write(&mut self, key: &u32, value: f32) -> f32 {
+        self.writes += 1;
+        *self.speeds.get_mut(key).expect("a vanished object was written") = value.max(0.9);
+        value.max(0.9)
+    }
+}
+
+fn spawn(
+    key: u32,
+    speed: f32,
+    scaler: &mut Scaler<u32, f32>,
+    player: &Compensator,
+    scene: &mut Scene,
+) {
+    scene.speeds.insert(key, speed);
+    scaler.bind(key, player.profile().attribute("speed").unwrap(), player, scene);
+}
+
+#[test]
+fn a_steady_frame_reads_a_bounded_slice_and_writes_nothing() {
+    let (player, mut scaler, mut scene) =
+        (settled(&speed_profile(""), 100.0), Scaler::new(), Scene::default());
+    (0..10_000).for_each(|key| spawn(key, 1.0, &mut scaler, &player, &mut scene));
+    scaler.sync(&player, &mut scene);
+    (scene.reads, scene.writes) = (Cell::new(0), 0);
+    scaler.sync(&player, &mut scene);
+    assert_eq!((scene.reads.get(), scene.writes, scaler.bound()), (16, 0, 10_000));
+}
+
+#[test]
+fn vanished_objects_do_not_pile_up() {
+    let (player, mut scaler, mut scene) =
+        (settled(&speed_profile(""), 100.0), Scaler::new(), Scene::default());
+    for frame in 0..200 {
+        scene.speeds.retain(|key, _| key / 100 + 5 > frame);
+        (0..100)
+            .for_each(|bullet| spawn(frame * 100 + bullet, 5.0, &mut scaler, &player, &mut scene));
+        scaler.sync(&player, &mut scene);
+    }
+    assert!(scene.speeds.values().all(|&speed| speed == 4.0));
+    assert!(scaler.bound() < 3 * scene.speeds.len(), "{}", scaler.bound());
+}
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn restores_are_exact_after_any_history(
+        steps in prop::collection::vec((0..4_u8, 0..8_u32, 1.0..1e6_f32, 0.0..250.0), 1..80),
+    ) {
+        let (mut player, mut scaler, mut scene) = (settled(&speed_profile(""), 100.0), Scaler::new(), Scene::default());
+        let mut bases = HashMap::new();
+        for (action, key, speed, latency_ms) in steps {
+            match action {
+                0 => {
+                    scaler.forget(&key);
+                    spawn(key, speed, &mut scaler, &player, &mut scene);
+                    bases.insert(key, speed);
+                }
+                1 => drop((scene.speeds.remove(&key), bases.remove(&key))),
+                2 => scaler.bind(key, player.profile().attribute("speed").unwrap(), &player, &mut scene),
+                _ => move_to(&mut player, latency_ms),
+            }
+            scaler.sync(&player, &mut scene);
+            for (key, base) in &bases {
+                prop_assert_eq!(scene.speeds[key], player.scale("speed", *base).max(0.9));
+            }
+        }
+        scaler.restore_all(&mut scene);
+        prop_assert_eq!(scene.speeds, bases);
+    }
+
+    #[test]
+    fn an_undeclared_increment_never_runs_away(
+        start in 1.0..100.0_f64,
+        step in 0.001..5.0_f64,
+        every in 1..50_usize,
+    ) {
+        let mut game = Game::new("", vec![start]);
+        for _ in 0..200 {
+            game.frames(1, |speed| speed[0] += step);
+            game.frames(every - 1, |_| {});
+        }
+        prop_assert!((game.values[0] - (start + 200.0 * step)).abs() < 1e-6);
+    }
+}
