@@ -1,0 +1,134 @@
+use csv::{ByteRecord, ReaderBuilder};
+use lagfair::UnknownName;
+
+use crate::{Column, Fault};
+
+pub(crate) const SEARCHED_BYTES: u64 = 256 << 10;
+const SEARCHED_LINES: usize = 200;
+const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
+
+pub(crate) struct Header {
+    /// The offset of the header's first byte.
+    pub(crate) start: usize,
+    pub(crate) line: u64,
+    pub(crate) separator: u8,
+    pub(crate) headings: Vec<String>,
+    /// Where each wanted column is.
+    pub(crate) positions: Vec<Option<usize>>,
+}
+
+impl Header {
+    pub(crate) fn heading(&self, column: usize) -> String {
+        self.positions[column].map(|position| self.headings[position].clone()).unwrap_or_default()
+    }
+
+    fn missing<'a>(&self, columns: &'a [Column]) -> impl Iterator<Item = &'a Column> {
+        let absent = columns.iter().zip(&self.positions).filter(|(_, position)| position.is_none());
+        absent.map(|(column, _)| column).filter(|column| column.required)
+    }
+}
+
+pub(crate) fn reader(separator: u8) -> ReaderBuilder {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true);
+    builder
+}
+
+/// A record's cells, trimmed. A run of spaces that lines columns up counts as one separator.
+pub(crate) fn cells(record: &ByteRecord, separator: u8) -> impl Iterator<Item = &[u8]> {
+    record.iter().map(<[u8]>::trim_ascii).filter(move |cell| separator != b' ' || !cell.is_empty())
+}
+
+fn plain(name: &str) -> String {
+    name.chars()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+fn position(column: &Column, headings: &[String]) -> Result<Option<usize>, String> {
+    for name in &column.names {
+        let exact = |heading: &String| heading == name;
+        let loose = |heading: &String| !plain(name).is_empty() && plain(heading) == plain(name);
+        for matches in [&exact as &dyn Fn(&String) -> bool, &loose] {
+            let (first, last) =
+                (headings.iter().position(matches), headings.iter().rposition(matches));
+            match first {
+                Some(_) if first == last => return Ok(first),
+                Some(_) if column.required => {
+                    return Err(format!("two columns are called `{name}`"));
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(None)
+}
+
+pub(crate) fn find(head: &[u8], columns: &[Column]) -> Result<Header, Fault> {
+    let mut nearest: Option<Header> = None;
+    let (mut start, mut line) = (0, 1);
+    for text in head.split_inclusive(|byte| b"\r\n".contains(byte)).take(2 * SEARCHED_LINES) {
+        for separator in SEPARATORS {
+            let mut record = ByteRecord::new();
+            if !reader(separator)
+                .buffer_capacity(256)
+                .from_reader(text)
+                .read_byte_record(&mut record)
+                .unwrap_or(false)
+            {
+                continue;
+            }
+            let headings: Vec<String> = cells(&record, separator)
+                .map(|cell| String::from_utf8_lossy(cell).into())
+                .collect();
+            let positions = columns.iter().map(|column| position(column, &headings));
+            let positions =
+                positions.collect::<Result<_, _>>().map_err(|cause| Fault(Some(line), cause))?;
+            let header = Header { start, line, separator, headings, positions };
+            if header.missing(columns).next().is_none()
+                && !is_prose(&header, &head[start + text.len()..])
+            {
+                return Ok(header);
+            }
+            let likeness = |header: &Header| {
+                (
+                    header.positions.iter().flatten().count(),
+                    header.separator != b' ' && header.headings.len() > 1,
+                )
+            };
+            if nearest.as_ref().is_none_or(|best| likeness(&header) > likeness(best)) {
+                nearest = Some(header);
+            }
+        }
+        start += text.len();
+        line += u64::from(text.ends_with(b"\n"));
+    }
+    Err(explain(head, nearest, columns))
+}
+
+/// A title such as "Score by player and latency" has the wanted names too, between spaces.
+fn is_prose(header: &Header, below: &[u8]) -> bool {
+    let mut records = reader(header.separator).from_reader(below).into_byte_records();
+    let narrower =
+        |record: ByteRecord| cells(&record, header.separator).count() != header.headings.len();
+    header.separator == b' ' && records.next().and_then(Result::ok).is_some_and(narrower)
+}
+
+fn explain(head: &[u8], nearest: Option<Header>, columns: &[Column]) -> Fault {
+    if head.starts_with(b"PK\x03\x04") || head.contains(&0) {
+        return Fault(
+            None,
+            "this is not a text table; if it is a spreadsheet, save it as CSV".to_owned(),
+        );
+    }
+    let Some(header) = nearest else { return Fault(None, "the file is empty".to_owned()) };
+    let cause = match header.missing(columns).next().map(|column| &column.names[..]) {
+        Some([name]) => {
+            UnknownName::new("column", name, header.headings.iter().map(String::as_str)).to_string()
+        }
+        Some(names) => format!("the header has no column called any of `{}`", names.join("`, `")),
+        None => "the row below the header has a different number of cells".to_owned(),
+    };
+    Fault(Some(header.line), cause)
+}

@@ -1,0 +1,204 @@
+//! Reads delimited tables as people really save them.
+//!
+//! The caller names the columns that it wants. The header is the first line that has them, which
+//! also settles the separator and skips any title above it.
+//!
+//! ```
+//! use lagfair_table::{Column, Table};
+//!
+//! let text = "Playtest, day 1\n\nPlayer;Lag (ms)\nAda;62,5\n";
+//! let table = Table::read("day1.csv", text.as_bytes(), &[Column::number(["lag_ms"])], None)?;
+//! assert_eq!(table.numbers(0), [62.5]);
+//! # Ok::<(), lagfair_table::TableError>(())
+//! ```
+
+mod cells;
+mod header;
+mod number;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use cells::Cells;
+pub use number::Decimal;
+
+/// The most that is read from one table.
+pub const MAX_BYTES: u64 = 1 << 30;
+
+/// A fault in a table, with its place.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub struct TableError {
+    /// The file's name.
+    pub file: String,
+    /// Counted from 1.
+    pub line: Option<u64>,
+    /// What is wrong, and how to mend it.
+    pub cause: String,
+}
+
+impl fmt::Display for TableError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}: line {line}: {}", self.file, self.cause),
+            None => write!(f, "{}: {}", self.file, self.cause),
+        }
+    }
+}
+
+/// A fault, before the file's name is attached.
+struct Fault(Option<u64>, String);
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self(None, error.to_string())
+    }
+}
+
+/// A column that the caller wants.
+#[derive(Debug, Clone)]
+pub struct Column {
+    names: Vec<String>,
+    numeric: bool,
+    required: bool,
+}
+
+impl Column {
+    /// Numbers, under the first of these names that the header has. Letter case, spaces and
+    /// punctuation do not matter.
+    pub fn number(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { names: names.into_iter().map(Into::into).collect(), numeric: true, required: true }
+    }
+
+    /// Labels, such as players' names.
+    pub fn label(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { numeric: false, ..Self::number(names) }
+    }
+
+    /// A column that is left empty if the header lacks it or any row has no number in it.
+    pub fn optional(self) -> Self {
+        Self { required: false, ..self }
+    }
+}
+
+/// The wanted columns of every complete row. Columns are indexed as they were asked for.
+#[derive(Debug, Clone)]
+pub struct Table {
+    file: String,
+    headings: Vec<String>,
+    numbers: Vec<Vec<f64>>,
+    labels: Vec<Vec<usize>>,
+    lines: Vec<u64>,
+    incomplete_lines: Vec<u64>,
+}
+
+impl Table {
+    /// Reads a file. `decimal` settles numbers such as `1,234` where the file itself does not.
+    pub fn open(
+        path: &Path,
+        columns: &[Column],
+        decimal: Option<Decimal>,
+    ) -> Result<Self, TableError> {
+        let file = path.display().to_string();
+        match File::open(path) {
+            Ok(input) => Self::read(&file, input, columns, decimal),
+            Err(error) => Err(TableError { file, line: None, cause: error.to_string() }),
+        }
+    }
+
+    /// Reads a stream, which errors will call `file`.
+    pub fn read(
+        file: &str,
+        input: impl Read,
+        columns: &[Column],
+        decimal: Option<Decimal>,
+    ) -> Result<Self, TableError> {
+        Self::parse(file, input, columns, decimal).map_err(|Fault(line, cause)| TableError {
+            file: file.to_owned(),
+            line,
+            cause,
+        })
+    }
+
+    fn parse(
+        file: &str,
+        input: impl Read,
+        columns: &[Column],
+        decimal: Option<Decimal>,
+    ) -> Result<Self, Fault> {
+        // UTF-16 is decoded. Other bytes pass as they are, so no two labels can become one.
+        let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(input)
+            .take(MAX_BYTES);
+        let mut head = Vec::new();
+        text.by_ref().take(header::SEARCHED_BYTES).read_to_end(&mut head)?;
+        let header = header::find(&head, columns)?;
+        let cells = Cells::read(head[header.start..].chain(&mut text), &header, columns)?;
+        if text.limit() == 0 {
+            return Err(Fault(None, format!("a table may be at most {} GiB", MAX_BYTES >> 30)));
+        }
+        let numbers = number::parse_columns(&cells, columns, &header, decimal)?;
+        let label = |(index, column): (usize, &Column)| {
+            if column.numeric { Vec::new() } else { cells.label_indices(index) }
+        };
+        Ok(Self {
+            file: file.to_owned(),
+            numbers,
+            labels: columns.iter().enumerate().map(label).collect(),
+            headings: (0..columns.len()).map(|column| header.heading(column)).collect(),
+            lines: cells.lines,
+            incomplete_lines: cells.incomplete_lines,
+        })
+    }
+
+    /// A numeric column's values, all finite.
+    pub fn numbers(&self, column: usize) -> &[f64] {
+        &self.numbers[column]
+    }
+
+    /// A label column's values, numbered from 0 in order of first appearance.
+    pub fn labels(&self, column: usize) -> &[usize] {
+        &self.labels[column]
+    }
+
+    /// A column's name as the file spells it.
+    pub fn heading(&self, column: usize) -> &str {
+        &self.headings[column]
+    }
+
+    /// Says which rows were left out for want of a value, if any were.
+    pub fn omissions(&self) -> Option<String> {
+        let (count, first) = (self.incomplete_lines.len(), self.incomplete_lines.first()?);
+        let rows = if count == 1 { "row" } else { "rows" };
+        Some(format!(
+            "{}: left out {count} {rows} with a missing value, from line {first}.",
+            self.file
+        ))
+    }
+
+    /// A fault that the caller found in a row, or with `None` in the table as a whole.
+    pub fn fault(&self, row: Option<usize>, cause: impl ToString) -> TableError {
+        let line = row.map(|row| self.lines[row]);
+        TableError { file: self.file.clone(), line, cause: cause.to_string() }
+    }
+
+    /// Refuses the first value of a numeric column that lies outside `range`.
+    pub fn require_within(
+        &self,
+        column: usize,
+        range: std::ops::RangeInclusive<f64>,
+    ) -> Result<(), TableError> {
+        let values = self.numbers(column);
+        let Some(row) = values.iter().position(|value| !range.contains(value)) else {
+            return Ok(());
+        };
+        let (heading, (low, high)) = (self.heading(column), range.into_inner());
+        Err(self.fault(
+            Some(row),
+            format!("`{heading}` must be from {low} to {high}, but is {}", values[row]),
+        ))
+    }
+}

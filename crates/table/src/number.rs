@@ -1,0 +1,128 @@
+//! Numbers as people write them: `1234.5`, `1.234,5`, `1 234,5 ms`, `85%`.
+
+use std::borrow::Cow;
+
+use crate::cells::Cells;
+use crate::header::Header;
+use crate::{Column, Fault};
+
+/// The mark before a number's fraction.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Decimal {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+impl std::str::FromStr for Decimal {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "point" | "." => Ok(Self::Point),
+            "comma" | "," => Ok(Self::Comma),
+            _ => Err("expected `point` or `comma`"),
+        }
+    }
+}
+
+/// Every spelling but the decimal mark and digit grouping made plain, and the unit's worth.
+fn tidy(cell: &str) -> (Cow<'_, str>, f64) {
+    if cell.bytes().all(|byte| byte.is_ascii_digit() || b".,-".contains(&byte)) {
+        return (cell.into(), 1.0);
+    }
+    let cell = cell.trim().to_lowercase().replace('\u{2212}', "-");
+    let (digits, worth) = match cell.as_str() {
+        "true" | "yes" => ("1", 1.0),
+        "false" | "no" => ("0", 1.0),
+        cell => [("ms", 1.0), ("px", 1.0), ("x", 1.0), ("%", 0.01)]
+            .into_iter()
+            .find_map(|(unit, worth)| Some((cell.strip_suffix(unit)?, worth)))
+            .unwrap_or((cell, 1.0)),
+    };
+    (digits.trim().replace(['\u{a0}', '\u{202f}', '\'', '\u{2019}'], " ").into(), worth)
+}
+
+fn parse(text: &str, decimal: Decimal) -> Option<f64> {
+    let (mark, grouping) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    if !text.contains([',', ' ', grouping]) {
+        return text.parse().ok().filter(|number: &f64| number.is_finite());
+    }
+    let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
+    let mut groups = whole.split([grouping, ' ']);
+    let lead = groups.next()?.trim_start_matches(['-', '+']);
+    let sound_lead = (1..=3).contains(&lead.len()) && !lead.starts_with('0');
+    if !groups.all(|group| sound_lead && group.len() == 3) {
+        return None;
+    }
+    let plain = format!("{}.{fraction}", whole.replace([grouping, ' '], ""));
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The first cell that can be read in only one way settles the mark for the whole table.
+fn infer_decimal(cells: &Cells, numeric: &[usize], header: &Header) -> Result<Decimal, Fault> {
+    let mut doubt = None;
+    for &column in numeric {
+        let marked = |(cell, _): &(&[u8], &u64)| cell.contains(&b'.') || cell.contains(&b',');
+        for (cell, &line) in cells.column(column).zip(&cells.lines).filter(marked) {
+            let cell = String::from_utf8_lossy(cell);
+            let text = tidy(&cell).0;
+            match (parse(&text, Decimal::Point), parse(&text, Decimal::Comma)) {
+                (Some(_), None) => return Ok(Decimal::Point),
+                (None, Some(_)) => return Ok(Decimal::Comma),
+                // Only where semicolons separate cells is a lone point likely to group digits.
+                (Some(a), Some(b)) if text.contains(',') || header.separator == b';' => {
+                    doubt.get_or_insert_with(|| {
+                        let cause = format!(
+                            "`{cell}` could be {a} or {b}: add --decimal point or --decimal comma"
+                        );
+                        Fault(Some(line), cause)
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+    doubt.map_or(Ok(Decimal::Point), Err)
+}
+
+pub(crate) fn parse_columns(
+    cells: &Cells,
+    columns: &[Column],
+    header: &Header,
+    decimal: Option<Decimal>,
+) -> Result<Vec<Vec<f64>>, Fault> {
+    let numeric: Vec<usize> =
+        (0..columns.len()).filter(|&column| columns[column].numeric).collect();
+    let decimal = decimal.map_or_else(|| infer_decimal(cells, &numeric, header), Ok)?;
+    let mut numbers = vec![Vec::new(); columns.len()];
+    for column in numeric {
+        let number = |(cell, &line): (&[u8], &u64)| {
+            let cell = String::from_utf8_lossy(cell);
+            let (text, worth) = tidy(&cell);
+            parse(&text, decimal).map(|number| number * worth).ok_or_else(|| {
+                let (shown, heading) =
+                    (cell.chars().take(40).collect::<String>(), header.heading(column));
+                let mixed = [Decimal::Point, Decimal::Comma]
+                    .into_iter()
+                    .any(|other| parse(&text, other).is_some());
+                let cause = if mixed {
+                    "has a different decimal mark from the rest"
+                } else {
+                    "is not a number"
+                };
+                Fault(
+                    Some(line),
+                    format!("`{}` in column `{heading}` {cause}", shown.escape_debug()),
+                )
+            })
+        };
+        match cells.column(column).zip(&cells.lines).map(number).collect() {
+            Ok(values) => numbers[column] = values,
+            Err(fault) if columns[column].required => return Err(fault),
+            Err(_) => {}
+        }
+    }
+    Ok(numbers)
+}

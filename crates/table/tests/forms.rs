@@ -1,0 +1,112 @@
+//! Tables as people save them read the same as clean ones, or say why not.
+#![allow(clippy::unwrap_used)]
+
+use lagfair_table::{Column, Decimal, Table, TableError};
+use proptest::prelude::*;
+
+fn read_as(bytes: &[u8], decimal: Option<Decimal>) -> Result<Table, TableError> {
+    let columns =
+        [Column::label(["player"]), Column::number(["lag_ms"]), Column::number(["score"])];
+    Table::read("log.csv", bytes, &columns, decimal)
+}
+
+fn fault(text: &str) -> String {
+    read_as(text.as_bytes(), None).unwrap_err().to_string()
+}
+
+#[test]
+fn every_usual_form_gives_the_same_table() {
+    let clean = "player,lag_ms,score\na,62.5,1200\nb,0,-3\na,125,7\n";
+    let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms: [Vec<u8>; 14] = [
+        clean.into(),
+        utf16,
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
+        clean.replace('\n', "\r").into(),
+        clean.replace(',', "\t").trim_end().into(),
+        clean.replace(',', " | ").into(),
+        clean.replace(',', "   ").into(),
+        format!("Mean score by player and lag_ms\n\n{clean}Total,187.5,1204\n").into(),
+        "sep=;\nPlayer;Lag (ms);SCORE;\nA;62,5;1.200;\n;;;\nb;0;\u{2212}3;\n a ;125;7;\n".into(),
+        "score,note,player,lag_ms\n\"1,200\",\"x,\ny\",a,62.5 ms\n-3,,b,0ms\n7,,a,125 ms\n".into(),
+        "player,lag_ms,score\na,62.5,1.2e3\n# break\nplayer,lag_ms,score\nb,0,-3\na,125,+7\n"
+            .into(),
+        "player,lag_ms,score\na,62.5,1 200\nc,60,NA\nb,0,-3\na,125,7\nd,6".into(),
+        b"player,lag_ms,score\nZo\xeb,62.5,1200\nZo\xe9,0,-3\nZo\xeb,125,7\n".into(),
+        format!("\n\n{}", clean.replace('\n', "\n\n")).into(),
+    ];
+    for form in forms {
+        let shown = String::from_utf8_lossy(&form);
+        let table = read_as(&form, None).unwrap_or_else(|fault| panic!("{fault} in {shown}"));
+        assert_eq!(table.labels(0), [0, 1, 0], "{shown}");
+        assert_eq!(table.numbers(1), [62.5, 0.0, 125.0], "{shown}");
+        assert_eq!(table.numbers(2), [1200.0, -3.0, 7.0], "{shown}");
+    }
+}
+
+#[test]
+fn an_ambiguous_number_is_never_guessed() {
+    let text = "player;lag_ms;score\na;60;1,234\n";
+    assert!(fault(text).starts_with("log.csv: line 2: `1,234` could be 1234 or 1.234"));
+    assert_eq!(read_as(text.as_bytes(), Some(Decimal::Comma)).unwrap().numbers(2), [1.234]);
+}
+
+#[test]
+fn a_fault_names_its_line_and_cause() {
+    let header = "player,lag_ms,score";
+    for (text, expected) in [
+        (
+            format!("title\r\n{header}\r\n\r\na,60,1\r\n\r\na,fast,1"),
+            "line 6: `fast` in column `lag_ms` is not",
+        ),
+        (format!("{header}\na,60,inf\n"), "line 2: `inf`"),
+        (format!("{header}\na,62,5,1\n"), "line 2: this row has 4 cells"),
+        (format!("{header}\na,62.5,\"1,5\"\n"), "different decimal mark"),
+        (format!("{header},score\na,1,2,3\n"), "two columns are called `score`"),
+        (format!("{header}\n"), "no rows"),
+        (
+            "notes\nplayer,lag_ms,scores\n".to_owned(),
+            "line 2: unknown column `score`: did you mean `scores`?",
+        ),
+        ("PK\x03\x04".to_owned(), "save it as CSV"),
+        (String::new(), "empty"),
+    ] {
+        assert!(fault(&text).contains(expected), "{}", fault(&text));
+    }
+}
+
+#[test]
+fn rows_that_lack_a_value_are_counted() {
+    let table = read_as(b"player,lag_ms,score\na,0,1\na,,2\n,5,2\n", None).unwrap();
+    assert_eq!(
+        table.omissions().unwrap(),
+        "log.csv: left out 2 rows with a missing value, from line 3."
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn numbers_survive_any_separator_and_mark(
+        values in prop::collection::vec(-1e9..1e9_f64, 1..20),
+        (separator, mark) in prop::sample::select(vec![(",", "."), (";", ","), ("\t", ","), (" ", "."), ("|", ".")]),
+    ) {
+        let rows: String = values.iter().map(|value| format!("a/0.5/{value}\n")).collect();
+        let text = format!("player/lag_ms/score\n{rows}").replace('.', mark).replace('/', separator);
+        let table = read_as(text.as_bytes(), None).unwrap();
+        prop_assert_eq!(table.numbers(2), values);
+    }
+
+    #[test]
+    fn junk_is_refused_or_gives_finite_columns_of_one_length(junk in "[0-9a,.;\"\r\n e\u{2212}%-]{0,60}") {
+        if let Ok(table) = read_as(format!("player,lag_ms,score\na,1,2\n{junk}").as_bytes(), None) {
+            prop_assert_eq!(table.labels(0).len(), table.numbers(2).len());
+            prop_assert!(table.numbers(1).iter().all(|value| value.is_finite()));
+        }
+    }
+}
