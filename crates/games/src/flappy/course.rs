@@ -1,0 +1,163 @@
+//! The rules, with the measurements of FlapPyBird.
+
+use lagfair::Compensator;
+use lagfair_players::Dice;
+
+use super::flight::{Arc, Physics};
+
+const SCREEN_WIDTH: f64 = 288.0;
+const GROUND: f64 = 404.48;
+const BIRD_LEFT: f64 = 57.0;
+const BIRD_WIDTH: f64 = 34.0;
+const BIRD_HEIGHT: f64 = 24.0;
+const START_Y: f64 = 244.0;
+const FIRST_PIPE_LEFT: f64 = SCREEN_WIDTH + 200.0;
+const PIPE_WIDTH: f64 = 52.0;
+const PIPE_SPEED: f64 = 120.0;
+const GAP: f64 = 100.0;
+const CROSSING_S: f64 = (BIRD_WIDTH + PIPE_WIDTH) / PIPE_SPEED;
+const IN_VIEW_S: f64 = (SCREEN_WIDTH - BIRD_LEFT - BIRD_WIDTH) / PIPE_SPEED;
+/// The lowest that the bird's top edge can go.
+pub(super) const LOWEST_Y: f64 = GROUND - BIRD_HEIGHT;
+/// The score that ends a round.
+pub const LAST_PIPE: u32 = 100;
+
+/// A pair of pipes, as the times and heights between which the bird's top edge must pass.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Pipe {
+    pub(super) enter_s: f64,
+    pub(super) leave_s: f64,
+    pub(super) highest_y: f64,
+    pub(super) lowest_y: f64,
+}
+
+/// What is on screen at one moment.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct View<'a> {
+    pub(super) at_s: f64,
+    pub(super) physics: &'a Physics,
+    pub(super) arc: Arc,
+    pub(super) flaps: usize,
+    pub(super) pipes: &'a [Pipe],
+}
+
+/// One round: a bird and the pipes ahead of it.
+#[derive(Debug, Clone)]
+pub struct Course {
+    physics: Physics,
+    gap: f64,
+    now_s: f64,
+    arc: Arc,
+    /// The next pipes that the bird has not left behind.
+    pipes: [Pipe; 3],
+    pipes_left_behind: u32,
+    score: u32,
+    flaps: usize,
+    crashed: bool,
+    dice: Dice,
+}
+
+impl Course {
+    /// The course that `seed` lays out, with the help that `player` gets as it starts.
+    pub fn new(seed: u32, player: &Compensator) -> Self {
+        let (mut dice, gap) = (Dice::new(seed, 0), player.scale("gap", GAP));
+        let mut next_enter_s = (FIRST_PIPE_LEFT - BIRD_LEFT - BIRD_WIDTH) / PIPE_SPEED;
+        let pipes = std::array::from_fn(|_| {
+            let pipe = Pipe::new(next_enter_s, gap, &mut dice);
+            next_enter_s += spacing_s(&mut dice);
+            pipe
+        });
+        let arc = Arc { from_s: 0.0, from_y: START_Y };
+        let physics = Physics::new(player);
+        Self {
+            physics,
+            gap,
+            now_s: 0.0,
+            arc,
+            pipes,
+            pipes_left_behind: 0,
+            score: 0,
+            flaps: 0,
+            crashed: false,
+            dice,
+        }
+    }
+
+    /// How many pipes' middles the bird has passed.
+    pub fn score(&self) -> u32 {
+        self.score
+    }
+
+    /// How often the bird has flapped.
+    pub fn flaps(&self) -> usize {
+        self.flaps
+    }
+
+    /// Whether the bird has crashed or passed the last pipe.
+    pub fn is_over(&self) -> bool {
+        self.crashed || self.score == LAST_PIPE
+    }
+
+    /// Flaps, now.
+    pub fn flap(&mut self) {
+        if !self.is_over() {
+            self.arc = self.arc.flap(&self.physics, self.now_s);
+            self.flaps += 1;
+        }
+    }
+
+    /// Flies on until `time_s` after the start, or until the round ends.
+    pub fn advance_to(&mut self, time_s: f64) {
+        while self.now_s < time_s && !self.is_over() {
+            let pipe = self.pipes[0];
+            let scored = self.score > self.pipes_left_behind;
+            let landmark_s = if scored { pipe.leave_s } else { pipe.enter_s + CROSSING_S / 2.0 };
+            let until_s = time_s.min(landmark_s);
+            self.crashed =
+                self.hits(&pipe, until_s) || self.arc.y(&self.physics, until_s) > LOWEST_Y;
+            self.now_s = until_s;
+            match (until_s == landmark_s && !self.crashed, scored) {
+                (true, true) => self.replace_pipe(),
+                (true, false) => self.score += 1,
+                (false, _) => {}
+            }
+        }
+    }
+
+    pub(super) fn view(&self) -> View<'_> {
+        let in_view = self.pipes.partition_point(|pipe| pipe.enter_s - IN_VIEW_S <= self.now_s);
+        View {
+            at_s: self.now_s,
+            physics: &self.physics,
+            arc: self.arc,
+            flaps: self.flaps,
+            pipes: &self.pipes[..in_view],
+        }
+    }
+
+    fn hits(&self, pipe: &Pipe, until_s: f64) -> bool {
+        let from_s = self.now_s.max(pipe.enter_s);
+        from_s <= until_s
+            && (self.arc.highest(&self.physics, from_s, until_s) < pipe.highest_y
+                || self.arc.lowest(&self.physics, from_s, until_s) > pipe.lowest_y)
+    }
+
+    fn replace_pipe(&mut self) {
+        let enter_s = self.pipes[2].enter_s + spacing_s(&mut self.dice);
+        self.pipes = [self.pipes[1], self.pipes[2], Pipe::new(enter_s, self.gap, &mut self.dice)];
+        self.pipes_left_behind += 1;
+    }
+}
+
+fn spacing_s(dice: &mut Dice) -> f64 {
+    dice.between(144.0..152.0) / PIPE_SPEED
+}
+
+impl Pipe {
+    /// A scaled gap grows from its middle.
+    fn new(enter_s: f64, gap: f64, dice: &mut Dice) -> Self {
+        let middle = dice.between(80.0..221.0) + GAP / 2.0;
+        let lowest_y = (middle + gap / 2.0 - BIRD_HEIGHT).min(LOWEST_Y);
+        Self { enter_s, leave_s: enter_s + CROSSING_S, highest_y: middle - gap / 2.0, lowest_y }
+    }
+}
