@@ -28,30 +28,35 @@ const FITTED: [(f64, bool, [f64; 3], [f64; 3]); 4] = [
 const FIT_PEOPLE: u32 = 4000;
 
 type Trait = fn(&mut Aiming) -> &mut f64;
-const FREE_TRAITS: [Trait; 7] = [
+const FREE_TRAITS: [Trait; 5] = [
     |aiming| &mut aiming.adaptation,
     |aiming| &mut aiming.first_move_s,
-    |aiming| &mut aiming.horizon_s,
-    |aiming| &mut aiming.horizon_per_latency,
     |aiming| &mut aiming.precision,
     |aiming| &mut aiming.leeway_s,
     |aiming| &mut aiming.patience_s,
 ];
 
 fn misfit(population: &Population) -> f64 {
-    let condition = |&(latency_ms, moving, misses, times): &(f64, bool, [f64; 3], [f64; 3])| {
-        let clicks = Clicks::simulate(population, latency_ms, moving, 0, FIT_PEOPLE);
+    let clicks: Vec<Clicks> = FITTED
+        .par_iter()
+        .map(|&(latency_ms, moving, ..)| {
+            Clicks::simulate(population, latency_ms, moving, 0, FIT_PEOPLE)
+        })
+        .collect();
+    let error = |ours: f64, theirs: f64| (ours / theirs).ln().powi(2);
+    // The factor is what the players are for, so it counts most.
+    let mut total = 4.0 * error(clicks[1].factor(&clicks[0]), HUMAN[2].1[0]);
+    for (clicks, (_, moving, misses, times)) in clicks.iter().zip(FITTED) {
         // Misses of a few pixels at a still target decide no hit, so they count for little.
         let miss_weight = if moving { 1.0 } else { 0.02 };
-        let quartiles = [(0.25, 0.1), (0.5, 1.0), (0.75, 0.1)].into_iter().enumerate();
-        let error = |(index, (share, weight)): (usize, (f64, f64))| {
-            let miss = (clicks.miss_px(share) / misses[index]).ln();
-            let time = (clicks.time_ms(share) / times[index]).ln();
-            weight * (miss_weight * miss * miss + time * time)
-        };
-        quartiles.map(error).sum::<f64>()
-    };
-    FITTED.par_iter().map(condition).collect::<Vec<_>>().iter().sum()
+        for (index, (share, weight)) in
+            [(0.25, 0.1), (0.5, 1.0), (0.75, 0.1)].into_iter().enumerate()
+        {
+            total += weight * miss_weight * error(clicks.miss_px(share), misses[index]);
+            total += weight * error(clicks.time_ms(share), times[index]);
+        }
+    }
+    total
 }
 
 /// A pattern search, which copes with the steps in a simulated median.
@@ -107,7 +112,7 @@ fn main() {
         println!(
             "{latency_ms:>6} {} {}",
             cells.join(" "),
-            if fitted { "fitted" } else { "predicted" }
+            if fitted { "in the fit" } else { "not in the fit" }
         );
     }
 }

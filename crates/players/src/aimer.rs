@@ -15,7 +15,11 @@ const NOISE_STREAM: u32 = u32::MAX - 2;
 /// hits in three, and habit pulls back toward their own standard, so accuracy is not pinned there.
 const BOLDER_AFTER_HIT: f64 = 0.1;
 const WARIER_AFTER_MISS: f64 = 0.2;
-const PULL_OF_HABIT: f64 = 0.05;
+const PULL_OF_HABIT: f64 = 0.025;
+/// The first shots teach most. This extra weight has halved after two of them.
+const FIRST_LESSON_WEIGHT: f64 = 4.0;
+/// They wait to see how a shot went before the next, but no longer than this past when it is due.
+const LONGEST_WAIT_FOR_RESULT_S: f64 = 1.0;
 
 /// A target as it looks on screen.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -89,7 +93,9 @@ pub struct Aimer {
     ticks_to_replan: usize,
     /// `None` until they start to move toward the current target.
     impatience: Option<f64>,
-    click_ready_in_s: f64,
+    since_click_s: f64,
+    result_seen_in_s: f64,
+    shots: f64,
     log_boldness: f64,
     boldness: f64,
     dice: Dice,
@@ -121,7 +127,9 @@ impl Aimer {
             target_velocity: DVec2::ZERO,
             ticks_to_replan: 0,
             impatience: None,
-            click_ready_in_s: 0.0,
+            since_click_s: f64::MAX,
+            result_seen_in_s: 0.0,
+            shots: 0.0,
             log_boldness: 0.0,
             boldness: 1.0,
             dice: Dice::new(seed, NOISE_STREAM),
@@ -139,7 +147,8 @@ impl Aimer {
         if seen.target.map(|target| target.id) != self.target_id {
             self.notice(seen.target);
         }
-        self.click_ready_in_s -= self.tick_s;
+        self.since_click_s += self.tick_s;
+        self.result_seen_in_s -= self.tick_s;
         self.ticks_to_replan = self.ticks_to_replan.saturating_sub(1);
         let fire = seen
             .target
@@ -147,10 +156,13 @@ impl Aimer {
         AimAction { velocity: self.move_hand().into(), fire }
     }
 
-    /// Tells them how a shot went. Hits make them fire sooner, and misses later.
+    /// Tells them how a shot went, as its result appears on screen. Hits make them fire sooner, and misses later.
     pub fn learn(&mut self, hit: bool) {
         let lesson = if hit { BOLDER_AFTER_HIT } else { -WARIER_AFTER_MISS };
-        self.log_boldness += lesson - PULL_OF_HABIT * self.log_boldness;
+        let weight = 1.0 + FIRST_LESSON_WEIGHT / (1.0 + self.shots / 2.0);
+        self.log_boldness += weight * (lesson - PULL_OF_HABIT * self.log_boldness);
+        self.shots += 1.0;
+        self.result_seen_in_s = (self.perception_ticks as f64 + 1.5) * self.tick_s;
         self.boldness = libm::exp(self.log_boldness);
     }
 
@@ -181,10 +193,11 @@ impl Aimer {
         if self.ticks_to_replan == 0 {
             self.plan(gap);
         }
-        let fire = self.click_ready_in_s <= 0.0
-            && gap.length_squared() + unseen.variance < accepted * accepted;
+        let ready = self.result_seen_in_s <= 0.0 && self.since_click_s >= self.click_interval_s;
+        let fire = ready && gap.length_squared() + unseen.variance < accepted * accepted;
         if fire {
-            self.click_ready_in_s = self.click_interval_s;
+            self.since_click_s = 0.0;
+            self.result_seen_in_s = self.lead_s + LONGEST_WAIT_FOR_RESULT_S;
         }
         fire
     }

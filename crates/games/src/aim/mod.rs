@@ -39,7 +39,7 @@ impl Default for Aim {
             ],
             adaptation: Some(Adaptation { low: default - 0.2, default, high: default + 0.2 }),
             effort: Some(Effort { budget: 24_000, check: 12_000 }),
-            ..Greeting::new("aim", [Attribute::larger("hitbox", 8.0)], Score::higher("hits"))
+            ..Greeting::new("aim", [Attribute::larger("hitbox", 16.0)], Score::higher("hits"))
         })
     }
 }

@@ -3,8 +3,8 @@
 use super::course::{LOWEST_Y, Pipe};
 use super::flight::{Arc, Physics, greater, lesser};
 
-/// Wider than half of any gap, so that they make for its middle however wide it is.
-const COMFORT_PX: f64 = 150.0;
+/// A clearance stops feeling risky this far beyond what a centred flap leaves in the gap.
+const COMFORT_PX: f64 = 20.0;
 /// The pace of flapping that they count on for a climb.
 const CLIMB_INTERVAL_S: f64 = 0.22;
 /// With no pipe in view, they flap on sinking to this: level with an average gap.
@@ -18,22 +18,17 @@ pub(super) struct Planner<'a> {
     physics: &'a Physics,
     pipes: &'a [Pipe],
     climb_speed: f64,
+    comfortable_px: f64,
     flap_interval_s: f64,
-}
-
-/// So steep that the nearest thing outweighs the rest.
-#[inline]
-fn risk(clearance_px: f64) -> f64 {
-    let closeness = greater(COMFORT_PX - clearance_px, 0.0);
-    let fourth = (closeness * closeness) * (closeness * closeness);
-    let eighth = fourth * fourth;
-    eighth * eighth
 }
 
 impl<'a> Planner<'a> {
     pub(super) fn new(physics: &'a Physics, pipes: &'a [Pipe], flap_interval_s: f64) -> Self {
         let climb_speed = -physics.drop_after(CLIMB_INTERVAL_S) / CLIMB_INTERVAL_S;
-        Self { physics, pipes, climb_speed, flap_interval_s }
+        let spare_px =
+            pipes.first().map_or(0.0, |pipe| pipe.lowest_y - pipe.highest_y - physics.rise());
+        let comfortable_px = greater(spare_px, 0.0) / 2.0 + COMFORT_PX;
+        Self { physics, pipes, climb_speed, comfortable_px, flap_interval_s }
     }
 
     /// The best moment, no sooner than `earliest_s`, to end `arc` with a flap.
@@ -106,7 +101,14 @@ impl<'a> Planner<'a> {
                 above = lesser(above, highest - pipe.highest_y);
             }
         }
-        risk(below) + risk(above)
+        self.risk(below) + self.risk(above)
+    }
+
+    /// Steep, so that the nearest thing outweighs the rest.
+    #[inline]
+    fn risk(&self, clearance_px: f64) -> f64 {
+        let closeness = greater(self.comfortable_px - clearance_px, 0.0);
+        (closeness * closeness) * (closeness * closeness)
     }
 
     /// The least risk among the usual ways to follow a flap: at once, on sinking to the height
