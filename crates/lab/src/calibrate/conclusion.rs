@@ -1,0 +1,200 @@
+//! From a fitted surface to a curve that only rises, and to what can be said of it.
+
+use super::result::{Calibration, CurvePoint, Reach, Row, Source, TOLERANCE};
+use crate::error::{Result, require};
+use crate::measure::Measure;
+use crate::model::{Line, Observation, Surface};
+use crate::path::HelpPath;
+use crate::stats::{self, Estimate, Z_95};
+
+const CURVE_STEPS: usize = 25;
+/// Where the score with help is known no better than this, the data cannot tell.
+const WIDEST_USEFUL_MARGIN: f64 = 0.1;
+/// A shortfall this small is as good as parity.
+const NEGLIGIBLE: f64 = 0.005;
+
+/// About `steps` round latencies above zero, the last of them `top_ms`.
+pub(crate) fn round_latencies(top_ms: f64, steps: usize) -> Vec<f64> {
+    let rough = top_ms / steps as f64;
+    let decade = libm::exp10(libm::log10(rough).floor());
+    let mut candidates =
+        [1.0, 2.0, 2.5, 4.0, 5.0, 10.0].into_iter().map(|multiple| multiple * decade);
+    let step = candidates.find(|&step| step >= rough * 0.999).unwrap_or(rough).ceil();
+    let below = (1..)
+        .map(|index| step * f64::from(index))
+        .take_while(|&latency| latency < top_ms - step / 4.0);
+    below.chain([top_ms]).collect()
+}
+
+/// The surface's curve at each of `latencies_ms`, made to only rise.
+pub(super) fn positions(surface: &Surface, latencies_ms: &[f64], errors: f64) -> Vec<f64> {
+    stats::never_falling(latencies_ms.iter().map(|&latency_ms| {
+        let error = surface.error(latency_ms, surface.position_for(latency_ms, 0.0));
+        surface.position_for(latency_ms, errors * error)
+    }))
+}
+
+/// Everything that the rounds say, ready to be read off.
+pub(crate) struct Conclusion<'a> {
+    surface: &'a Surface,
+    observations: &'a [Observation],
+    unhelped: Option<Line>,
+    at_limit: Option<Line>,
+    top_ms: f64,
+}
+
+impl<'a> Conclusion<'a> {
+    pub(crate) fn new(surface: &'a Surface, observations: &'a [Observation], top_ms: f64) -> Self {
+        let (unhelped, at_limit) = (
+            Line::unhelped(observations, surface.link),
+            Line::at_limit(observations, surface.link),
+        );
+        Self { surface, observations, unhelped, at_limit, top_ms }
+    }
+
+    /// The calibration, with a row at zero and at each of `row_latencies_ms`, and no check.
+    pub(crate) fn calibration(
+        &self,
+        subject: &str,
+        source: Source,
+        measure: &Measure,
+        path: &HelpPath,
+        row_latencies_ms: &[f64],
+    ) -> Result<Calibration> {
+        let link = self.surface.link;
+        let mut latencies_ms =
+            [round_latencies(self.top_ms, CURVE_STEPS), row_latencies_ms.to_vec()].concat();
+        // A stated score above the local one needs its help from the first millisecond.
+        let leaps = link.sign * self.surface.goal.value > 0.0;
+        latencies_ms.extend(leaps.then_some(1.0));
+        latencies_ms.sort_by(f64::total_cmp);
+        latencies_ms.dedup();
+
+        let [best, least, most] =
+            [0.0, -Z_95, Z_95].map(|errors| positions(self.surface, &latencies_ms, errors));
+        let helps = self.helps(best[best.len() - 1], path)?;
+        let reach = self.reach(helps);
+        let overall = self.unhelped.is_none().then(|| Surface::overall(self.observations, link));
+        let mut curve = vec![CurvePoint::local(path)];
+        for (index, &latency_ms) in latencies_ms.iter().enumerate() {
+            let beyond_reach =
+                reach.unreachable_from_ms.is_some_and(|from_ms| latency_ms >= from_ms);
+            let position = match (helps, beyond_reach) {
+                (false, _) => Estimate::exact(0.0),
+                (true, true) => Estimate::exact(1.0),
+                (true, false) => Estimate {
+                    value: best[index],
+                    low: least[index].min(best[index]),
+                    high: most[index].max(best[index]),
+                },
+            };
+            let surface_at =
+                |position| overall.as_ref().unwrap_or(self.surface).effect(latency_ms, position);
+            let unhelped = self
+                .unhelped
+                .as_ref()
+                .map_or_else(|| surface_at(0.0), |line| line.effect(latency_ms));
+            let helped = match &self.at_limit {
+                _ if position.value == 0.0 => unhelped,
+                Some(line) if beyond_reach => line.effect(latency_ms),
+                _ => self.surface.effect(latency_ms, position.value),
+            };
+            let [unhelped, helped] =
+                [unhelped, helped].map(|effect| effect.map(|effect| link.ratio(effect)));
+            curve.push(CurvePoint::new(latency_ms, path, position, unhelped, helped));
+        }
+
+        let in_table = |point: &&CurvePoint| {
+            point.latency_ms == 0.0 || row_latencies_ms.contains(&point.latency_ms)
+        };
+        let rows = curve.iter().filter(in_table).map(Row::from).collect();
+        let mut calibration =
+            Calibration::new(subject, source, measure.score.clone(), path, reach, curve, rows)?;
+        calibration.local_score = link.local;
+        calibration.goal = link.ratio(self.surface.goal.value);
+        if !helps && best[best.len() - 1] > 0.0 {
+            calibration.notes.push(
+                "Scaling made no measurable difference, so the profile changes nothing.".to_owned(),
+            );
+        }
+        if leaps {
+            let note = "The stated score is better than local play's, so any latency at all makes this game easier. \
+                        To avoid that, put the help at 1 ms into the game's own values and calibrate again.";
+            calibration.notes.push(note.to_owned());
+        }
+        Ok(calibration)
+    }
+
+    /// Whether help clearly makes the game easier. It is an error if it clearly does the opposite.
+    fn helps(&self, furthest: f64, path: &HelpPath) -> Result<bool> {
+        let by_lines =
+            self.unhelped.as_ref().zip(self.at_limit.as_ref()).map(|(unhelped, at_limit)| {
+                let latencies_ms = round_latencies(self.top_ms, 5);
+                let (without, with) =
+                    (unhelped.mean_effect(&latencies_ms), at_limit.mean_effect(&latencies_ms));
+                Estimate::around(
+                    self.surface.link.sign * (with.value - without.value),
+                    with.margin().hypot(without.margin()),
+                )
+            });
+        let gains = || by_lines.into_iter().chain([self.surface.ease_from_help(furthest)]);
+        // Wider than 95%, because two tests get a chance.
+        let clearly = |gain: Estimate| gain.value.abs() > 1.4 * gain.margin() + NEGLIGIBLE;
+        let helps = gains().any(|gain| clearly(gain) && gain.value > 0.0);
+        let names: Vec<&str> =
+            path.moving().map(|(attribute, _)| attribute.name.as_str()).collect();
+        let message = format_args!(
+            "scaling `{}` made the game harder, not easier. Check which way is easier, and whether a lower score is better",
+            names.join("`, `")
+        );
+        require(helps || !gains().any(|gain| clearly(gain) && gain.value < -TOLERANCE), message)?;
+        Ok(helps)
+    }
+
+    fn reach(&self, helps: bool) -> Reach {
+        let (surface, top_ms) = (self.surface, self.top_ms);
+        let latencies_ms = round_latencies(top_ms, 250);
+        // The first latency from which something holds all the way to the top.
+        let holds_from = |holds: &dyn Fn(f64) -> bool| {
+            latencies_ms.iter().copied().rev().take_while(|&ms| holds(ms)).last()
+        };
+        let before = |latency_ms: f64| {
+            latencies_ms.iter().copied().rfind(|&ms| ms < latency_ms).unwrap_or(0.0)
+        };
+        let ease = |line: &Option<Line>, latency_ms: f64| {
+            let effect = line.as_ref()?.effect(latency_ms);
+            let margin = effect.margin().hypot(surface.goal.margin());
+            Some(Estimate::around(surface.link.sign * (effect.value - surface.goal.value), margin))
+        };
+        let shortfall = |ms| match ease(&self.unhelped, ms) {
+            Some(unhelped) if !helps => -unhelped.value,
+            _ => surface.shortfall(ms),
+        };
+
+        let clearly_harder =
+            |ms| ease(&self.at_limit, ms).is_some_and(|ease| ease.high < -2.0 * NEGLIGIBLE);
+        let unreachable_from_ms =
+            holds_from(&|ms| clearly_harder(ms) && shortfall(ms) > NEGLIGIBLE);
+        let falls_short = unreachable_from_ms.is_some() || shortfall(top_ms) > TOLERANCE;
+        let short_from_ms = holds_from(&|ms| shortfall(ms) > NEGLIGIBLE).filter(|_| falls_short);
+
+        let vague = |ms: &f64| {
+            Z_95 * surface.error(*ms, surface.position_for(*ms, 0.0)) > WIDEST_USEFUL_MARGIN
+        };
+        let within_reach = || {
+            latencies_ms
+                .iter()
+                .copied()
+                .take_while(|&ms| short_from_ms.is_none_or(|from| ms < from))
+        };
+        let has_room = |ms| ease(&self.at_limit, ms).is_some_and(|ease| ease.low > 0.0);
+        let unproven_from_ms = within_reach().find(|ms| vague(ms) && !has_room(*ms));
+        let undecided_from_ms = short_from_ms.filter(|_| unreachable_from_ms.is_none());
+        Reach {
+            max_latency_ms: top_ms,
+            reachable_up_to_ms: unproven_from_ms.or(short_from_ms).map_or(top_ms, before),
+            unreachable_from_ms,
+            uncertain_from_ms: within_reach().find(vague).or(undecided_from_ms),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+/// The protocol keeps its integers below this.
+const INTEGER_LIMIT: u32 = 1 << 31;
+
+/// The most trials that one job may ask for.
+pub const MAX_TRIALS: usize = 100_000_000;
+
+/// Hands out players, none of them twice, and seeds for their rounds.
+#[derive(Debug, Clone)]
+pub(crate) struct Cast {
+    next_player: u32,
+    pub(crate) rng: Pcg64Mcg,
+}
+
+impl Cast {
+    pub(crate) fn new(seed: u64) -> Self {
+        let mut rng = Pcg64Mcg::seed_from_u64(seed);
+        Self { next_player: rng.random_range(0..INTEGER_LIMIT / 2), rng }
+    }
+
+    pub(crate) fn player(&mut self) -> u32 {
+        self.next_player += 1;
+        self.next_player
+    }
+
+    pub(crate) fn seed(&mut self) -> u32 {
+        self.rng.random_range(0..INTEGER_LIMIT)
+    }
+}

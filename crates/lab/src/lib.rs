@@ -1,0 +1,30 @@
+//! Trials, calibration and reports for Lagfair.
+//!
+//! This crate knows trials, not games: [`calibrate`] and [`simulate`] take any [`Runner`], and
+//! [`calibrate_misses`] and [`calibrate_rounds`] take logs of people's play. The `lagfair` command
+//! is the usual way in.
+
+mod calibrate;
+mod cast;
+mod error;
+mod logs;
+mod measure;
+mod model;
+mod path;
+mod runner;
+mod simulate;
+mod stats;
+
+pub use calibrate::result::{
+    AdaptationBand, Calibration, Check, CurvePoint, Reach, Row, RowIntervals, Series, Source,
+    TOLERANCE, Verdict,
+};
+pub use calibrate::{MIN_BUDGET, Options, calibrate};
+pub use cast::MAX_TRIALS;
+pub use error::{Error, Result};
+pub use logs::{Log, LogOptions, Playtest, calibrate_misses, calibrate_rounds};
+pub use measure::ScoreChoice;
+pub use path::PathChoice;
+pub use runner::{Exec, ExecOptions, InProcess, Progress, Runner};
+pub use simulate::{Grid, SimulatedRow, Simulation, simulate};
+pub use stats::Estimate;

@@ -1,0 +1,105 @@
+//! One model of score against latency and help, fitted to all rounds at once.
+//!
+//! Scores are modelled as an *effect* on each block's own level, so that every player is compared
+//! with themselves: the logarithm of the ratio to local play or, for a score with a span, the
+//! difference in spans. `docs/calibration.md` gives the method.
+
+mod basis;
+mod line;
+mod regression;
+mod surface;
+
+pub(crate) use line::Line;
+pub(crate) use surface::Surface;
+
+use crate::error::{Result, require};
+use crate::measure::Measure;
+use crate::stats::{self, Estimate};
+
+/// The mean score of one or more rounds under one condition.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Observation {
+    /// Observations in a block share their players. A block's observations are adjacent.
+    pub(crate) block: usize,
+    pub(crate) latency_ms: f64,
+    pub(crate) position: f64,
+    pub(crate) score: f64,
+    pub(crate) rounds: f64,
+    /// How many rounds the player had played before. Simulated players carry nothing over.
+    pub(crate) practice: f64,
+}
+
+impl Observation {
+    pub(crate) fn is_local(&self) -> bool {
+        self.latency_ms == 0.0 && self.position == 0.0
+    }
+}
+
+/// How effects relate to scores.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Link {
+    /// The mean score in local play.
+    pub(crate) local: Estimate,
+    /// 1 if a higher score means an easier game, else -1.
+    pub(crate) sign: f64,
+    /// The score that an effect of 1 stands for, near local play.
+    unit: f64,
+    multiplies: bool,
+}
+
+impl Link {
+    pub(crate) fn new(measure: &Measure, observations: &[Observation]) -> Result<Self> {
+        let local = local_score(observations);
+        let name = &measure.score.name;
+        let any_negative = observations.iter().any(|observation| observation.score < 0.0);
+        let positive = if any_negative { local.low > 0.0 } else { local.value > 0.0 };
+        let message = format_args!(
+            "`{name}` averages {:.3} in local play, not clearly above zero, so ratios to it mean nothing. \
+             Give it a span: the difference in `{name}` that counts as 100% (--span)",
+            local.value
+        );
+        require(positive || measure.score.span.is_some(), message)?;
+        let unit = measure.score.span.unwrap_or(local.value);
+        Ok(Self {
+            local,
+            sign: measure.sign(),
+            unit,
+            multiplies: measure.score.span.is_none() && !any_negative,
+        })
+    }
+
+    /// The ratio to local play that an effect stands for.
+    pub(crate) fn ratio(&self, effect: f64) -> f64 {
+        if self.multiplies { libm::exp(effect.min(20.0)) } else { 1.0 + effect }
+    }
+
+    /// The effect that would bring the mean score to `score`.
+    pub(crate) fn effect_of(&self, score: f64) -> Estimate {
+        let effect = self.effect_of_ratio(1.0 + (score - self.local.value) / self.unit);
+        Estimate::around(effect.value, (self.local.margin() / self.unit).min(1.0))
+    }
+
+    pub(crate) fn effect_of_ratio(&self, ratio: f64) -> Estimate {
+        Estimate::exact(if self.multiplies { libm::log(ratio.max(1e-6)) } else { ratio - 1.0 })
+    }
+}
+
+/// Blocks are independent, but the rounds within one are not.
+fn local_score(observations: &[Observation]) -> Estimate {
+    let sums = |block: &[Observation]| {
+        let local = block.iter().filter(|observation| observation.is_local());
+        local.fold((0.0, 0.0), |(score, rounds), each| {
+            (score + each.score * each.rounds, rounds + each.rounds)
+        })
+    };
+    let blocks = observations
+        .chunk_by(|a, b| a.block == b.block)
+        .map(sums)
+        .filter(|(_, rounds)| *rounds > 0.0);
+    let (scores, rounds): (Vec<f64>, Vec<f64>) = blocks.unzip();
+    if scores.len() > 1 {
+        return stats::ratio_of_means(&scores, &rounds);
+    }
+    let local = observations.iter().filter(|observation| observation.is_local());
+    stats::mean(&local.map(|observation| observation.score).collect::<Vec<_>>())
+}

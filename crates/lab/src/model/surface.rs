@@ -1,0 +1,179 @@
+//! Effect = help(position) + harm(latency), each a smooth function.
+//!
+//! No game is that simple everywhere, but any is close to the curve on which the two balance. So
+//! the fit starts with every round, and narrows step by step to the rounds near that curve.
+
+use super::basis::{Basis, Roughness};
+use super::regression::{Posterior, Regression};
+use super::{Link, Observation};
+use crate::stats::{self, Estimate, Z_95};
+
+const LATENCY_WAVES: usize = 10;
+const POSITION_WAVES: usize = 6;
+/// The two bases, a leap from local play to a stated target, and the bend away from the curve.
+const FEATURES: usize = LATENCY_WAVES + POSITION_WAVES + 6;
+const STEPS: usize = 12;
+const FIRST_WINDOW: f64 = 4.0;
+const LEAST_WINDOW: f64 = 0.05;
+const HELP_TABLE: usize = 200;
+
+#[derive(Debug, Clone, Copy)]
+struct Bases {
+    latency: Basis,
+    position: Basis,
+}
+
+impl Bases {
+    /// Detail goes where the relevant rounds are, which may be a corner of what was tried.
+    fn covering(observations: &[Observation], relevance: &[f64]) -> Self {
+        let reach = |value: fn(&Observation) -> f64| {
+            let all = observations.iter().map(value);
+            let furthest = all.clone().fold(1e-6, f64::max);
+            all.zip(relevance)
+                .filter(|(_, relevance)| **relevance > 0.1)
+                .map(|(value, _)| value)
+                .fold(furthest / 20.0, f64::max)
+        };
+        Self {
+            latency: Basis { reach: reach(|each| each.latency_ms), waves: LATENCY_WAVES },
+            position: Basis { reach: reach(|each| each.position), waves: POSITION_WAVES },
+        }
+    }
+
+    fn features(&self, latency_ms: f64, position: f64) -> [f64; FEATURES] {
+        let mut row = [0.0; FEATURES];
+        self.latency.evaluate(latency_ms, &mut row);
+        self.position.evaluate(position, &mut row[self.latency.len()..]);
+        row[FEATURES - 2] = 1.0;
+        row
+    }
+
+    fn priors(&self, leap: f64) -> Vec<Vec<f64>> {
+        let prior = |harm, help| {
+            self.latency.prior(harm).chain(self.position.prior(help)).chain([leap, 1.0]).collect()
+        };
+        Roughness::grid(&[2, 3])
+            .flat_map(|harm| Roughness::grid(&[3]).map(move |help| prior(harm, help)))
+            .collect()
+    }
+}
+
+/// The fitted effect of any latency with any help, and the help that meets the goal.
+#[derive(Debug, Clone)]
+pub(crate) struct Surface {
+    pub(crate) link: Link,
+    /// The effect that counts as parity: zero, unless the designer stated a score.
+    pub(crate) goal: Estimate,
+    /// How far from the goal a round's effect may be and still count nearly in full.
+    pub(crate) window: f64,
+    bases: Bases,
+    posterior: Posterior,
+    /// The most ease that help up to each position adds, with that position.
+    help: Vec<(f64, f64)>,
+}
+
+impl Surface {
+    pub(crate) fn near_goal(observations: &[Observation], link: Link, goal: Estimate) -> Self {
+        Self::fit(observations, link, goal, LEAST_WINDOW)
+    }
+
+    /// A rougher fit to every round, for effects far from the goal.
+    pub(crate) fn overall(observations: &[Observation], link: Link) -> Self {
+        Self::fit(observations, link, Estimate::exact(0.0), FIRST_WINDOW)
+    }
+
+    fn fit(observations: &[Observation], link: Link, goal: Estimate, least_window: f64) -> Self {
+        let mut regression = Regression::new(observations, link);
+        let mut distances = vec![0.0; observations.len()];
+        let (mut window, mut step) = (FIRST_WINDOW, 0);
+        loop {
+            let relevance: Vec<f64> = distances
+                .iter()
+                .map(|distance: &f64| (1.0 + (distance / window).powi(2)).powi(-2))
+                .collect();
+            let bases = Bases::covering(observations, &relevance);
+            let features = |index: usize, row: &mut [f64]| {
+                let each = &observations[index];
+                row.copy_from_slice(&bases.features(each.latency_ms, each.position));
+                row[FEATURES - 2] = f64::from(!each.is_local());
+                row[FEATURES - 1] = distances[index].min(2.0 * window).min(0.5).powi(2);
+            };
+            let posterior =
+                regression.step(&features, &relevance, &bases.priors(goal.value.abs() / 4.0));
+            step += 1;
+            if step == STEPS {
+                return Self { link, goal, window, bases, posterior, help: Vec::new() }
+                    .with_help_table();
+            }
+            for (distance, each) in
+                distances.iter_mut().zip(observations).filter(|(_, each)| !each.is_local())
+            {
+                *distance = (posterior.value(&bases.features(each.latency_ms, each.position))
+                    - goal.value)
+                    .abs();
+            }
+            let narrowest = narrowest_window(observations, &distances, regression.pooled_error)
+                .max(least_window);
+            window = f64::max(window * 0.55, narrowest);
+        }
+    }
+
+    fn with_help_table(mut self) -> Self {
+        let (none, reach) = (self.ease(0.0, 0.0), self.bases.position.reach.min(1.0));
+        let positions =
+            (0..=HELP_TABLE).map(|index| reach * index as f64 / HELP_TABLE as f64).chain([1.0]);
+        let mut most = 0.0_f64;
+        let entry = |position| {
+            most = most.max(self.ease(0.0, position) - none);
+            (most, position)
+        };
+        self.help = positions.map(entry).collect();
+        self
+    }
+
+    pub(crate) fn effect(&self, latency_ms: f64, position: f64) -> Estimate {
+        self.posterior.estimate(&self.bases.features(latency_ms, position))
+    }
+
+    /// How much easier than the goal the game is. Below zero it is harder.
+    fn ease(&self, latency_ms: f64, position: f64) -> f64 {
+        self.link.sign
+            * (self.posterior.value(&self.bases.features(latency_ms, position)) - self.goal.value)
+    }
+
+    /// The standard error of the ease.
+    pub(crate) fn error(&self, latency_ms: f64, position: f64) -> f64 {
+        self.effect(latency_ms, position).margin().hypot(self.goal.margin()) / Z_95
+    }
+
+    /// How much harder than the goal the game stays with the best help. Below zero there is room.
+    pub(crate) fn shortfall(&self, latency_ms: f64) -> f64 {
+        -self.ease(latency_ms, 0.0) - self.help[self.help.len() - 1].0
+    }
+
+    /// The least help that makes the game `surplus` easier than the goal, or else the most there is.
+    pub(crate) fn position_for(&self, latency_ms: f64, surplus: f64) -> f64 {
+        stats::interpolate(&self.help, surplus - self.ease(latency_ms, 0.0))
+    }
+
+    /// How much easier help up to `position` makes the game.
+    pub(crate) fn ease_from_help(&self, position: f64) -> Estimate {
+        let mut row = self.bases.features(0.0, position);
+        row[FEATURES - 2] = 0.0;
+        self.posterior.estimate(&row).map(|effect| self.link.sign * effect)
+    }
+}
+
+/// A round's bias grows with the square of its distance from the curve, so the window shrinks with
+/// the root of the error. It stays wide enough to hold half of the rounds that could show a slope.
+fn narrowest_window(observations: &[Observation], distances: &[f64], pooled_error: f64) -> f64 {
+    let between_limits = observations
+        .iter()
+        .zip(distances)
+        .filter(|(each, _)| each.position > 0.0 && each.position < 1.0);
+    let mut telling: Vec<f64> = between_limits.map(|(_, distance)| *distance).collect();
+    if telling.is_empty() {
+        return FIRST_WINDOW;
+    }
+    f64::max(3.0 * pooled_error.sqrt(), 2.0 * stats::quantile(&mut telling, 0.5))
+}

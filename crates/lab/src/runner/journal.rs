@@ -1,0 +1,92 @@
+//! Finished trials on disk, so that a run that fails loses none.
+
+use std::collections::HashMap;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+
+use lagfair::trial::{Greeting, Outcome, Trial, send};
+use serde::{Deserialize, Serialize};
+use twox_hash::XxHash64;
+
+use crate::error::{Error, Result};
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    #[serde(flatten)]
+    trial: Trial,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+pub(super) struct Journal {
+    path: PathBuf,
+    file: File,
+    earlier: HashMap<String, Outcome>,
+    entries: usize,
+}
+
+fn key(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+impl Journal {
+    /// Opens the unfinished journal of this command and greeting, or starts one. Another game's
+    /// journal has another name, so it is neither used nor lost.
+    pub(super) fn open(
+        folder: &Path,
+        command: &str,
+        greeting: &Greeting,
+        fresh: bool,
+    ) -> Result<Self> {
+        let fingerprint = XxHash64::oneshot(0, key(&(command, greeting)).as_bytes());
+        let path = folder.join(format!("unfinished-{fingerprint:016x}.jsonl"));
+        Self::open_file(path.clone(), fresh).map_err(|cause| Error::File { path, cause })
+    }
+
+    fn open_file(path: PathBuf, fresh: bool) -> io::Result<Self> {
+        if fresh {
+            File::create(&path)?;
+        }
+        let mut file = OpenOptions::new().read(true).append(true).create(true).open(&path)?;
+        let (mut earlier, mut torn) = (HashMap::new(), false);
+        for line in BufReader::new(&file).split(b'\n') {
+            let entry = serde_json::from_slice::<Entry>(&line?);
+            torn = entry.is_err();
+            earlier.extend(entry.map(|entry| (key(&entry.trial), entry.outcome)));
+        }
+        // A line that a kill or a full disk cut short must not swallow the next.
+        if torn {
+            file.write_all(b"\n")?;
+        }
+        Ok(Self { path, file, entries: earlier.len(), earlier })
+    }
+
+    pub(super) fn entries(&self) -> usize {
+        self.entries
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn recall(&self, trial: &Trial) -> Option<Outcome> {
+        if self.earlier.is_empty() { None } else { self.earlier.get(&key(trial)).cloned() }
+    }
+
+    pub(super) fn record(&mut self, trial: &Trial, outcome: &Outcome) -> Result<()> {
+        let entry = Entry { trial: trial.clone(), outcome: outcome.clone() };
+        send(&mut self.file, &entry)
+            .map_err(|cause| Error::File { path: self.path.clone(), cause })?;
+        self.entries += 1;
+        Ok(())
+    }
+
+    /// Files the trials as a record. The next run plays afresh, because the game may have changed.
+    pub(super) fn finish(self) -> Result<()> {
+        let Self { path, file, .. } = self;
+        drop(file);
+        fs::rename(&path, path.with_file_name("trials.jsonl"))
+            .map_err(|cause| Error::File { path, cause })
+    }
+}

@@ -1,0 +1,74 @@
+//! Getting trials played, in this process or in others.
+
+mod exec;
+mod journal;
+mod process;
+
+pub use exec::{Exec, ExecOptions};
+use lagfair::trial::{Game, Greeting, Outcome, Trial};
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+
+/// Told of each finished trial, from any thread.
+pub type Progress<'a> = &'a (dyn Fn() + Sync);
+
+/// Something that plays trials.
+pub trait Runner {
+    /// What the game declared.
+    fn greeting(&self) -> &Greeting;
+
+    /// Plays every trial, and returns the outcomes in the same order.
+    fn play(&mut self, trials: &[Trial], progress: Progress) -> Result<Vec<Outcome>>;
+}
+
+/// Plays a game that is linked into this program, on rayon's threads.
+pub struct InProcess<'a>(pub &'a (dyn Game + Sync));
+
+impl Runner for InProcess<'_> {
+    fn greeting(&self) -> &Greeting {
+        self.0.greeting()
+    }
+
+    fn play(&mut self, trials: &[Trial], progress: Progress) -> Result<Vec<Outcome>> {
+        let play = |trial| self.0.play(trial).inspect(|_| progress()).map_err(Error::Game);
+        trials.par_iter().map(play).collect()
+    }
+}
+
+/// Rounds that one player plays with one seed, so that they differ only as the trials do.
+pub(crate) struct Block<'a> {
+    pub(crate) player: u32,
+    pub(crate) seed: u32,
+    pub(crate) conditions: &'a [Trial],
+}
+
+/// Trials are built this many at a time, so that memory does not grow with their number.
+const BATCH: usize = 8192;
+
+/// Plays every block, and hands `take` each outcome in order, with its block's and condition's index.
+pub(crate) fn play_blocks(
+    runner: &mut dyn Runner,
+    blocks: &[Block],
+    progress: Progress,
+    mut take: impl FnMut(usize, usize, Outcome) -> Result<()>,
+) -> Result<()> {
+    let mut places = blocks.iter().enumerate().flat_map(|(index, block)| {
+        (0..block.conditions.len()).map(move |condition| (index, condition))
+    });
+    loop {
+        let batch: Vec<(usize, usize)> = places.by_ref().take(BATCH).collect();
+        if batch.is_empty() {
+            return Ok(());
+        }
+        let trial = |&(block, condition): &(usize, usize)| {
+            let Block { player, seed, conditions } = blocks[block];
+            Trial { player, seed, ..conditions[condition].clone() }
+        };
+        let outcomes = runner.play(&batch.iter().map(trial).collect::<Vec<_>>(), progress)?;
+        batch
+            .into_iter()
+            .zip(outcomes)
+            .try_for_each(|((block, condition), outcome)| take(block, condition, outcome))?;
+    }
+}

@@ -1,0 +1,172 @@
+//! Plays a grid of conditions, and reports each one's mean score.
+
+use std::collections::BTreeMap;
+
+use lagfair::Profile;
+use lagfair::trial::{Greeting, Trial, Values};
+use serde::Serialize;
+
+use crate::cast::{Cast, MAX_TRIALS};
+use crate::error::{Error, Result, require};
+use crate::measure::{Measure, ScoreChoice};
+use crate::path::scales_from_profile;
+use crate::runner::{Block, Progress, Runner, play_blocks};
+use crate::stats::{Estimate, Tally};
+
+const MOST_CONDITIONS: usize = 100_000;
+
+/// Every combination of some latencies, settings and scales.
+#[derive(Debug, Clone, Default)]
+pub struct Grid {
+    /// Added round-trip times.
+    pub latencies_ms: Vec<f64>,
+    /// The game's settings or attributes, each with the values to try.
+    pub values: Vec<(String, Vec<f64>)>,
+    /// Gives the attributes that `values` does not.
+    pub profile: Option<Profile>,
+    /// The share of the latency that simulated players allow for, if not the game's own figure.
+    pub adaptation: Option<f64>,
+    /// Rounds in each condition. Each has its own player, who plays every condition.
+    pub rounds: usize,
+    /// Picks the players and their rounds.
+    pub seed: u64,
+}
+
+/// The results of a grid.
+#[derive(Debug, Clone, Serialize)]
+pub struct Simulation {
+    /// The game.
+    pub game: String,
+    /// What `score` counts.
+    pub score: String,
+    /// Rounds in each row.
+    pub rounds: usize,
+    /// One for each combination.
+    pub rows: Vec<SimulatedRow>,
+}
+
+/// The mean results of one combination.
+#[derive(Debug, Clone, Serialize)]
+pub struct SimulatedRow {
+    /// Added round-trip time.
+    pub latency_ms: f64,
+    /// The settings that the grid gave.
+    pub settings: Values,
+    /// Each attribute's value.
+    pub scales: Values,
+    /// The mean score, in its own unit.
+    pub score: f64,
+    /// The mean of every other measure.
+    pub metrics: Values,
+    /// The score with its 95% interval.
+    pub score_interval: Estimate,
+    /// Each metric with its 95% interval.
+    pub metric_intervals: BTreeMap<String, Estimate>,
+}
+
+impl Grid {
+    /// How many trials it takes.
+    pub fn trials(&self) -> usize {
+        self.combinations().saturating_mul(self.rounds)
+    }
+
+    fn combinations(&self) -> usize {
+        self.values
+            .iter()
+            .fold(self.latencies_ms.len(), |count, (_, values)| count.saturating_mul(values.len()))
+    }
+
+    fn conditions(&self, greeting: &Greeting) -> Result<Vec<Trial>> {
+        let mut chosen = vec![Values::new()];
+        for (name, values) in &self.values {
+            require(
+                !chosen[0].contains_key(name),
+                format_args!("`{name}` is set twice; list its values with commas"),
+            )?;
+            let with = |base: &Values, value: f64| {
+                base.clone().into_iter().chain([(name.clone(), value)]).collect()
+            };
+            chosen = chosen
+                .iter()
+                .flat_map(|base| values.iter().map(|&value| with(base, value)))
+                .collect();
+        }
+        let condition = |(chosen, latency_ms): (&Values, f64)| {
+            let (fixed, settings): (Values, Values) =
+                chosen.clone().into_iter().partition(|(name, _)| greeting.attribute(name).is_ok());
+            let mut scales = match &self.profile {
+                Some(profile) => scales_from_profile(greeting, profile, latency_ms, &settings)?,
+                None => greeting
+                    .attributes
+                    .iter()
+                    .map(|attribute| (attribute.name.clone(), attribute.neutral))
+                    .collect(),
+            };
+            scales.extend(fixed);
+            let trial = Trial {
+                seed: 0,
+                player: 0,
+                latency_ms,
+                scales,
+                settings,
+                adaptation: self.adaptation,
+            };
+            greeting.check_trial(&trial).map_err(Error::Invalid)?;
+            Ok(trial)
+        };
+        chosen
+            .iter()
+            .flat_map(|chosen| self.latencies_ms.iter().map(move |&ms| (chosen, ms)))
+            .map(condition)
+            .collect()
+    }
+}
+
+/// Plays every combination in `grid`.
+pub fn simulate(runner: &mut dyn Runner, grid: &Grid, progress: Progress) -> Result<Simulation> {
+    require(grid.trials() > 0, "the grid has no rounds to play")?;
+    let message = format_args!(
+        "a grid may have at most {MOST_CONDITIONS} combinations and {MAX_TRIALS} rounds in all"
+    );
+    require(grid.combinations() <= MOST_CONDITIONS && grid.trials() <= MAX_TRIALS, message)?;
+    let greeting = runner.greeting().clone();
+    let (conditions, measure) =
+        (grid.conditions(&greeting)?, Measure::of_game(&greeting, &ScoreChoice::default())?);
+
+    let mut cast = Cast::new(grid.seed);
+    let blocks: Vec<_> = (0..grid.rounds)
+        .map(|_| Block { player: cast.player(), seed: cast.seed(), conditions: &conditions })
+        .collect();
+    let mut tallies = vec![(Tally::default(), BTreeMap::<String, Tally>::new()); conditions.len()];
+    play_blocks(runner, &blocks, progress, |_, condition, outcome| {
+        let (score, metrics) = &mut tallies[condition];
+        score.add(measure.read(&outcome)?);
+        outcome
+            .metrics
+            .into_iter()
+            .for_each(|(name, value)| metrics.entry(name).or_default().add(value));
+        Ok(())
+    })?;
+
+    let row = |(Trial { latency_ms, scales, settings, .. }, (score, metrics)): (
+        Trial,
+        (Tally, BTreeMap<String, Tally>),
+    )| {
+        let score_interval = score.mean();
+        let metric_intervals: BTreeMap<_, _> =
+            metrics.into_iter().map(|(name, tally)| (name, tally.mean())).collect();
+        let metrics =
+            metric_intervals.iter().map(|(name, mean)| (name.clone(), mean.value)).collect();
+        SimulatedRow {
+            latency_ms,
+            settings,
+            scales,
+            score: score_interval.value,
+            metrics,
+            score_interval,
+            metric_intervals,
+        }
+    };
+    let rows = conditions.into_iter().zip(tallies).map(row).collect();
+    Ok(Simulation { game: greeting.game, score: greeting.score.name, rounds: grid.rounds, rows })
+}
