@@ -83,6 +83,13 @@ impl HelpPath {
         all.filter(|(_, stops)| stops.first() != stops.last())
     }
 
+    /// The logarithm of the largest factor between the path's ends, kept within what games use.
+    pub(crate) fn log_range(&self) -> f64 {
+        let ranges =
+            self.stops.iter().map(|stops| libm::log(stops[stops.len() - 1] / stops[0]).abs());
+        ranges.filter(|range| range.is_finite()).reduce(f64::max).unwrap_or(1.0).clamp(0.1, 7.0)
+    }
+
     /// Every attribute's value at `position`.
     pub(crate) fn scales(&self, position: f64) -> Values {
         let all = self.attributes.iter().zip(&self.stops);

@@ -94,7 +94,8 @@ impl Session<'_> {
             calibration.curve[1..].iter().map(|point| point.latency_ms).collect();
         let mut curve_at = |adaptation| -> Result<Vec<Values>> {
             let found = self.search(budget, Some(adaptation))?;
-            let curve = std::iter::once(0.0).chain(positions(&found.surface, &latencies_ms, 0.0));
+            let curve = positions(&found.surface, &found.observations, &self.path, &latencies_ms);
+            let curve = std::iter::once(0.0).chain(curve.iter().map(|position| position.value));
             Ok(curve.map(|position| self.path.scales(position)).collect())
         };
         Ok(AdaptationBand {

@@ -3,7 +3,7 @@
 use super::result::{Calibration, CurvePoint, Reach, Row, Source, TOLERANCE};
 use crate::error::{Result, require};
 use crate::measure::Measure;
-use crate::model::{Line, Observation, Surface};
+use crate::model::{Line, Observation, ParityCurve, Surface};
 use crate::path::HelpPath;
 use crate::stats::{self, Estimate, Z_95};
 
@@ -26,12 +26,29 @@ pub(crate) fn round_latencies(top_ms: f64, steps: usize) -> Vec<f64> {
     below.chain([top_ms]).collect()
 }
 
-/// The surface's curve at each of `latencies_ms`, made to only rise.
-pub(super) fn positions(surface: &Surface, latencies_ms: &[f64], errors: f64) -> Vec<f64> {
-    stats::never_falling(latencies_ms.iter().map(|&latency_ms| {
-        let error = surface.error(latency_ms, surface.position_for(latency_ms, 0.0));
-        surface.position_for(latency_ms, errors * error)
-    }))
+/// The position that meets the goal at each of `latencies_ms`, which rise. So does the result.
+pub(super) fn positions(
+    surface: &Surface,
+    observations: &[Observation],
+    path: &HelpPath,
+    latencies_ms: &[f64],
+) -> Vec<Estimate> {
+    let reach_ms = latencies_ms.iter().copied().rfind(|&ms| surface.shortfall(ms) < 0.0);
+    let curve = reach_ms
+        .map(|reach_ms| ParityCurve::refine(surface, observations, reach_ms, path.log_range()));
+    let position = |&latency_ms: &f64| match &curve {
+        Some(curve) if latency_ms <= curve.reach_ms => curve.position(latency_ms),
+        _ => Estimate::around(0.0, Z_95 * surface.error(latency_ms, 1.0))
+            .map(|surplus| surface.position_for(latency_ms, surplus)),
+    };
+    let raw: Vec<Estimate> = latencies_ms.iter().map(position).collect();
+    let rising = stats::never_falling(raw.iter().map(|position| position.value.clamp(0.0, 1.0)));
+    let widened = |(raw, value): (Estimate, f64)| Estimate {
+        value,
+        low: raw.low.clamp(0.0, value),
+        high: raw.high.clamp(value, 1.0),
+    };
+    raw.into_iter().zip(rising).map(widened).collect()
 }
 
 /// Everything that the rounds say, ready to be read off.
@@ -70,9 +87,9 @@ impl<'a> Conclusion<'a> {
         latencies_ms.sort_by(f64::total_cmp);
         latencies_ms.dedup();
 
-        let [best, least, most] =
-            [0.0, -Z_95, Z_95].map(|errors| positions(self.surface, &latencies_ms, errors));
-        let helps = self.helps(best[best.len() - 1], path)?;
+        let best = positions(self.surface, self.observations, path, &latencies_ms);
+        let furthest = best[best.len() - 1].value;
+        let helps = self.helps(furthest, path)?;
         let reach = self.reach(helps);
         let overall = self.unhelped.is_none().then(|| Surface::overall(self.observations, link));
         let mut curve = vec![CurvePoint::local(path)];
@@ -82,11 +99,7 @@ impl<'a> Conclusion<'a> {
             let position = match (helps, beyond_reach) {
                 (false, _) => Estimate::exact(0.0),
                 (true, true) => Estimate::exact(1.0),
-                (true, false) => Estimate {
-                    value: best[index],
-                    low: least[index].min(best[index]),
-                    high: most[index].max(best[index]),
-                },
+                (true, false) => best[index],
             };
             let surface_at =
                 |position| overall.as_ref().unwrap_or(self.surface).effect(latency_ms, position);
@@ -97,7 +110,11 @@ impl<'a> Conclusion<'a> {
             let helped = match &self.at_limit {
                 _ if position.value == 0.0 => unhelped,
                 Some(line) if beyond_reach => line.effect(latency_ms),
-                _ => self.surface.effect(latency_ms, position.value),
+                _ if position.value == 1.0 => self.surface.effect(latency_ms, 1.0),
+                _ => Estimate::around(
+                    self.surface.goal.value,
+                    self.surface.error(latency_ms, position.value) * Z_95,
+                ),
             };
             let [unhelped, helped] =
                 [unhelped, helped].map(|effect| effect.map(|effect| link.ratio(effect)));
@@ -112,7 +129,7 @@ impl<'a> Conclusion<'a> {
             Calibration::new(subject, source, measure.score.clone(), path, reach, curve, rows)?;
         calibration.local_score = link.local;
         calibration.goal = link.ratio(self.surface.goal.value);
-        if !helps && best[best.len() - 1] > 0.0 {
+        if !helps && furthest > 0.0 {
             calibration.notes.push(
                 "Scaling made no measurable difference, so the profile changes nothing.".to_owned(),
             );

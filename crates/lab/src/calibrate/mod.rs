@@ -114,6 +114,7 @@ pub fn calibrate(
     let mut notes = Vec::new();
     let (mut share, mut adaptation) = (session.plausible_adaptation(), options.adaptation);
     if let Some(playtest) = &options.playtest {
+        notes.extend_from_slice(&playtest.notes);
         let matched = session.match_playtest(playtest, budget / 5, &mut notes)?;
         (share, adaptation, budget) = (Some(matched), Some(matched.value), budget - session.trials);
     }

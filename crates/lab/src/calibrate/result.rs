@@ -163,6 +163,16 @@ pub struct Series {
     pub points: Vec<(f64, Estimate)>,
 }
 
+impl Series {
+    /// The score at one of its latencies. Without latency it is local play's.
+    pub fn at(&self, latency_ms: f64) -> Estimate {
+        self.points
+            .iter()
+            .find(|point| point.0 == latency_ms)
+            .map_or(Estimate::exact(1.0), |point| point.1)
+    }
+}
+
 impl CurvePoint {
     pub(crate) fn new(
         latency_ms: f64,

@@ -14,11 +14,11 @@ const STAGES: i32 = 8;
 /// Beyond this many blocks a stage, several players share a layout and their scores are averaged,
 /// so the cost of fitting does not grow with the budget.
 const MOST_LAYOUTS: usize = 60;
-/// Each block also has one round of local play. One to three is near the best split for a curve
-/// with about three degrees of freedom.
-const HELPED_PER_BLOCK: usize = 3;
+/// Each block also has one round of local play. Few are needed, because rounds at low latency say
+/// nearly as much about it.
+const HELPED_PER_BLOCK: usize = 5;
 /// After the first stage, one block in this many also has a round with latency and no help.
-const UNHELPED_EVERY: usize = 3;
+const UNHELPED_EVERY: usize = 4;
 const LONGEST_BLOCK: usize = HELPED_PER_BLOCK + 2;
 
 /// The least that a search can work with.
@@ -35,7 +35,7 @@ pub(super) struct Found {
 impl Session<'_> {
     /// Finds the curve with at most `budget` trials, by players with the given adaptation.
     pub(super) fn search(&mut self, budget: usize, adaptation: Option<f64>) -> Result<Found> {
-        let first = (budget * 12 / 100).min(1500 + budget / 100).max(MIN_BUDGET);
+        let first = (budget * 8 / 100).min(1500 + budget / 100).max(MIN_BUDGET);
         let growth = libm::pow(budget as f64 / first as f64, 1.0 / f64::from(STAGES - 1));
         let (started_at, mut observations) = (self.trials, Vec::new());
         let layouts = self.survey(first / LONGEST_BLOCK);
@@ -99,11 +99,11 @@ impl Session<'_> {
         self.deal(helped, UNHELPED_EVERY)
     }
 
-    /// Deals the helped rounds into blocks, so that each has a low, a middle and a high latency.
+    /// Deals the helped rounds into blocks, so that each spans the latencies.
     fn deal(&mut self, mut helped: Vec<Condition>, unhelped_every: usize) -> Vec<Vec<Condition>> {
         let blocks = helped.len() / HELPED_PER_BLOCK;
         helped.sort_by(|a, b| a.0.total_cmp(&b.0));
-        helped.chunks_mut(blocks.max(1)).for_each(|third| third.shuffle(&mut self.cast.rng));
+        helped.chunks_mut(blocks.max(1)).for_each(|band| band.shuffle(&mut self.cast.rng));
         let mut unhelped = self.spread(blocks / unhelped_every);
         let layout = |block: usize| {
             let unhelped =
@@ -169,7 +169,7 @@ impl Session<'_> {
     }
 }
 
-/// Leans toward the top of the range: the curve is pinned at zero, and loosest at its far end.
+/// Some rounds go to the very top of the range: the curve is pinned at zero, and loosest at its far end.
 fn latency(share: f64, top_ms: f64) -> f64 {
-    (top_ms * 1.15 * libm::pow(share, 0.85)).ceil().clamp(1.0, top_ms)
+    (top_ms * 1.08 * share).ceil().clamp(1.0, top_ms)
 }

@@ -51,9 +51,15 @@ impl Basis {
         }
     }
 
-    /// The standard deviation of each shape's weight before any data.
-    pub(super) fn prior(&self, Roughness { size, decay }: Roughness) -> impl Iterator<Item = f64> {
+    /// The standard deviation of each shape's weight before any data, in multiples of `unit`.
+    /// `line` is that of the straight line.
+    pub(super) fn prior(
+        &self,
+        Roughness { size, decay }: Roughness,
+        line: f64,
+        unit: f64,
+    ) -> impl Iterator<Item = f64> {
         let waves = (1..=self.waves).map(move |wave| size / (wave as f64).powi(decay));
-        [ANY_EFFECT, 2.0 * size].into_iter().chain(waves)
+        [line, 2.0 * size].into_iter().chain(waves).map(move |spread| spread * unit)
     }
 }

@@ -1,5 +1,5 @@
 use super::basis::{ANY_EFFECT, Basis, Roughness};
-use super::regression::{Posterior, Regression};
+use super::regression::{Belief, Posterior, Regression};
 use super::{Link, Observation};
 use crate::stats::Estimate;
 
@@ -42,8 +42,13 @@ impl Line {
             .map(|each| each.latency_ms)
             .reduce(f64::max)?;
         let basis = Basis { reach: reach.max(1.0), waves: WAVES };
-        let prior = |roughness| std::iter::once(leap).chain(basis.prior(roughness)).collect();
-        let priors: Vec<Vec<f64>> = Roughness::grid(&[2, 3]).map(prior).collect();
+        let prior = |roughness| {
+            std::iter::once(leap)
+                .chain(basis.prior(roughness, ANY_EFFECT, 1.0))
+                .map(Belief::within)
+                .collect()
+        };
+        let priors: Vec<Vec<Belief>> = Roughness::grid(&[2, 3]).map(prior).collect();
         let features = |index: usize, row: &mut [f64]| {
             row[0] = f64::from(!chosen[index].is_local());
             basis.evaluate(chosen[index].latency_ms, &mut row[1..]);

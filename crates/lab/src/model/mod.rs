@@ -5,10 +5,12 @@
 //! difference in spans. `docs/calibration.md` gives the method.
 
 mod basis;
+mod curve;
 mod line;
 mod regression;
 mod surface;
 
+pub(crate) use curve::ParityCurve;
 pub(crate) use line::Line;
 pub(crate) use surface::Surface;
 

@@ -10,17 +10,38 @@ use super::{Link, Observation};
 use crate::stats::{Estimate, Z_95};
 
 /// Practice gains a quarter to a third in a sitting, mostly early on.
-const PRACTICE_PRIOR: [f64; 2] = [0.3, 0.1];
+const PRACTICE_PRIOR: [Belief; 2] = [Belief::within(0.3), Belief::within(0.1)];
 /// Keeps a game with no noise at all from making the equations singular.
 const LEAST_VARIANCE: f64 = 1e-7;
+const LARGEST_EFFECT: f64 = 2.0 * ANY_EFFECT;
 /// Roughly how many degrees of freedom a smooth fit uses up.
 const FITTED_FREEDOM: f64 = 4.0;
+
+/// What is believed about one feature's weight before any data.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Belief {
+    mean: f64,
+    spread: f64,
+}
+
+impl Belief {
+    pub(super) const fn known(mean: f64) -> Self {
+        Self { mean, spread: 0.0 }
+    }
+
+    /// Around zero, with this standard deviation.
+    pub(super) const fn within(spread: f64) -> Self {
+        Self { mean: 0.0, spread }
+    }
+}
 
 /// What is believed about the weights of some features.
 #[derive(Debug, Clone)]
 pub(super) struct Posterior {
     mean: DVector<f64>,
     covariance: DMatrix<f64>,
+    /// How well the features explain the data, up to a constant.
+    pub(super) log_evidence: f64,
 }
 
 impl Posterior {
@@ -61,49 +82,44 @@ struct Sums {
     weight: f64,
 }
 
+/// Writes the features of the observation at an index.
+type Features<'a> = &'a dyn Fn(usize, &mut [f64]);
+
 impl<'a> Regression<'a> {
     pub(super) fn new(observations: &'a [Observation], link: Link) -> Self {
-        let most_practice =
-            observations.iter().map(|observation| observation.practice).fold(0.0, f64::max);
-        Self {
-            observations,
-            link,
-            most_practice,
-            effects: vec![0.0; observations.len()],
-            pooled_error: 1.0,
-        }
+        Self::starting_from(observations, link, vec![0.0; observations.len()])
     }
 
-    /// Takes one step. `features` writes those of the observation at an index; `relevance` scales
-    /// each observation's weight; each of `priors` lists the features' standard deviations, and
-    /// the result averages over them by how well each explains the data.
-    pub(super) fn step(
-        &mut self,
-        features: &dyn Fn(usize, &mut [f64]),
+    pub(super) fn starting_from(
+        observations: &'a [Observation],
+        link: Link,
+        mut effects: Vec<f64>,
+    ) -> Self {
+        let most_practice =
+            observations.iter().map(|observation| observation.practice).fold(0.0, f64::max);
+        effects
+            .iter_mut()
+            .for_each(|effect| *effect = effect.clamp(-LARGEST_EFFECT, LARGEST_EFFECT));
+        Self { observations, link, most_practice, effects, pooled_error: 1.0 }
+    }
+
+    /// Fits around the current effects, and also returns the pooled error. `relevance` scales each
+    /// observation's weight, and the result averages over `priors` by their evidence.
+    pub(super) fn fit(
+        &self,
+        features: Features,
         relevance: &[f64],
-        priors: &[Vec<f64>],
-    ) -> Posterior {
-        let own = priors[0].len();
-        let practice_prior = if self.most_practice > 0.0 { &PRACTICE_PRIOR[..] } else { &[] };
-        let (observations, most_practice) = (self.observations, self.most_practice);
-        let all_features = |index: usize, row: &mut DVector<f64>| {
-            let (row, practice) = row.as_mut_slice().split_at_mut(own);
-            features(index, row);
-            if let [early, steady] = practice {
-                *early = libm::log1p(observations[index].practice) / libm::log1p(most_practice);
-                *steady = observations[index].practice / most_practice;
-            }
-        };
-        let mut row = DVector::zeros(own + practice_prior.len());
-        let sums = self.sums(&all_features, relevance, row.len());
+        priors: &[Vec<Belief>],
+    ) -> (Posterior, f64) {
+        let size = priors[0].len() + self.practice_prior().len();
+        let sums = self.sums(features, relevance, size);
         let variance =
             (sums.squared_residuals / (sums.freedom - FITTED_FREEDOM).max(0.5)).max(LEAST_VARIANCE);
         // With too few rounds to show the noise, assume that there is plenty.
         let variance =
             if sums.freedom < 2.0 * FITTED_FREEDOM { variance.max(0.1) } else { variance };
-        self.pooled_error = (variance / sums.weight.max(1e-9)).sqrt();
 
-        let priors = priors.iter().map(|prior| [prior, practice_prior].concat());
+        let priors = priors.iter().map(|prior| [prior, self.practice_prior()].concat());
         let mut posterior =
             average_over(priors, &(&sums.information / variance), &(&sums.response / variance));
         if sums.blocks >= 4.0 {
@@ -112,24 +128,46 @@ impl<'a> Regression<'a> {
             posterior.covariance *=
                 f64::max(1.0, posterior.covariance.dot(&sums.block_spread) / expected);
         }
-        for (index, effect) in self.effects.iter_mut().enumerate() {
-            all_features(index, &mut row);
-            let fitted = posterior.value(row.as_slice());
+        (posterior, (variance / sums.weight.max(1e-9)).sqrt())
+    }
+
+    /// Fits, and moves the effects to the result.
+    pub(super) fn step(
+        &mut self,
+        features: Features,
+        relevance: &[f64],
+        priors: &[Vec<Belief>],
+    ) -> Posterior {
+        let (posterior, pooled_error) = self.fit(features, relevance, priors);
+        self.pooled_error = pooled_error;
+        let mut row = DVector::zeros(posterior.mean.len());
+        for index in 0..self.effects.len() {
+            self.with_practice(features, index, &mut row);
+            let (fitted, before) = (posterior.value(row.as_slice()), self.effects[index]);
             // Full steps overshoot where scores differ many times over.
-            let damped = fitted
-                .clamp(*effect - 1.5, *effect + 1.5)
-                .clamp(-2.0 * ANY_EFFECT, 2.0 * ANY_EFFECT);
-            *effect = if self.link.multiplies { damped } else { fitted };
+            let damped =
+                fitted.clamp(before - 1.5, before + 1.5).clamp(-LARGEST_EFFECT, LARGEST_EFFECT);
+            self.effects[index] = if self.link.multiplies { damped } else { fitted };
         }
         posterior
     }
 
-    fn sums(
-        &self,
-        features: &dyn Fn(usize, &mut DVector<f64>),
-        relevance: &[f64],
-        size: usize,
-    ) -> Sums {
+    fn practice_prior(&self) -> &'static [Belief] {
+        if self.most_practice > 0.0 { &PRACTICE_PRIOR } else { &[] }
+    }
+
+    fn with_practice(&self, features: Features, index: usize, row: &mut DVector<f64>) {
+        let own = row.len() - self.practice_prior().len();
+        let (row, practice) = row.as_mut_slice().split_at_mut(own);
+        features(index, row);
+        if let [early, steady] = practice {
+            *early =
+                libm::log1p(self.observations[index].practice) / libm::log1p(self.most_practice);
+            *steady = self.observations[index].practice / self.most_practice;
+        }
+    }
+
+    fn sums(&self, features: Features, relevance: &[f64], size: usize) -> Sums {
         let mut sums = Sums {
             information: DMatrix::zeros(size, size),
             response: DVector::zeros(size),
@@ -152,7 +190,7 @@ impl<'a> Regression<'a> {
     fn add_block(
         &self,
         block: std::ops::Range<usize>,
-        features: &dyn Fn(usize, &mut DVector<f64>),
+        features: Features,
         relevance: &[f64],
         sums: &mut Sums,
     ) {
@@ -178,7 +216,7 @@ impl<'a> Regression<'a> {
             } else {
                 (rounds(index), score(index) - ratio(index) - (scored - expected) / played)
             };
-            features(index, &mut row);
+            self.with_practice(features, index, &mut row);
             sums.information.syger(weight, &row, &row, 1.0);
             sums.response.axpy(weight * (self.effects[index] + residual), &row, 1.0);
             centre.axpy(weight / block_weight, &row, 1.0);
@@ -195,42 +233,51 @@ impl<'a> Regression<'a> {
     }
 }
 
+/// Each model's share of the belief. Those too unlikely to matter get none.
+pub(super) fn odds(log_evidence: &[f64]) -> Vec<f64> {
+    let best = log_evidence.iter().copied().fold(f64::MIN, f64::max);
+    let odds = log_evidence
+        .iter()
+        .map(|evidence| libm::exp(evidence - best))
+        .map(|odds| if odds > 0.005 { odds } else { 0.0 });
+    let total: f64 = odds.clone().sum();
+    odds.map(|odds| odds / total).collect()
+}
+
 /// The mixture of the posteriors under each prior, weighted by its marginal likelihood.
 fn average_over(
-    priors: impl Iterator<Item = Vec<f64>>,
+    priors: impl Iterator<Item = Vec<Belief>>,
     information: &DMatrix<f64>,
     response: &DVector<f64>,
 ) -> Posterior {
     let size = response.len();
     // In units of the prior's standard deviations, the system is always well posed.
-    let solve = |prior: Vec<f64>| {
-        let spread = DVector::from_vec(prior);
-        let scale = &spread * spread.transpose();
+    let solve = |prior: Vec<Belief>| {
+        let centre = DVector::from_fn(size, |row, _| prior[row].mean);
+        let spread = DVector::from_fn(size, |row, _| prior[row].spread);
+        let (scale, surprise) = (&spread * spread.transpose(), response - information * &centre);
         let factor =
             (information.component_mul(&scale) + DMatrix::identity(size, size)).cholesky()?;
-        let mean = factor.solve(&response.component_mul(&spread)).component_mul(&spread);
+        let shift = factor.solve(&surprise.component_mul(&spread)).component_mul(&spread);
         let log_determinant: f64 =
             factor.l_dirty().diagonal().iter().map(|&root| 2.0 * libm::log(root)).sum();
-        Some(((mean.dot(response) - log_determinant) / 2.0, mean, factor, scale))
+        let log_evidence =
+            (centre.dot(&(response + &surprise)) + shift.dot(&surprise) - log_determinant) / 2.0;
+        log_evidence.is_finite().then(|| (log_evidence, (centre + shift, factor, scale)))
     };
-    let fits: Vec<_> = priors.filter_map(solve).filter(|fit| fit.0.is_finite()).collect();
-    let best = fits.iter().map(|fit| fit.0).fold(f64::MIN, f64::max);
-    let likely =
-        || fits.iter().map(|fit| (libm::exp(fit.0 - best), fit)).filter(|(odds, _)| *odds > 0.01);
-    let total: f64 = likely().map(|(odds, _)| odds).sum();
-    if total == 0.0 {
-        return Posterior {
-            mean: DVector::zeros(size),
-            covariance: DMatrix::identity(size, size) * ANY_EFFECT.powi(2),
-        };
-    }
-    let mean =
-        likely().fold(DVector::zeros(size), |sum, (odds, fit)| sum + &fit.1 * (odds / total));
+    let (log_evidence, fits): (Vec<f64>, Vec<_>) = priors.filter_map(solve).unzip();
+    let shares = odds(&log_evidence);
+    let Some((best, share)) = log_evidence.iter().zip(&shares).max_by(|a, b| a.0.total_cmp(b.0))
+    else {
+        let covariance = DMatrix::identity(size, size) * ANY_EFFECT.powi(2);
+        return Posterior { mean: DVector::zeros(size), covariance, log_evidence: f64::MIN };
+    };
+    let likely = || shares.iter().copied().zip(&fits).filter(|(share, _)| *share > 0.0);
+    let mean = likely().fold(DVector::zeros(size), |sum, (share, fit)| sum + &fit.0 * share);
     let covariance =
-        likely().fold(DMatrix::zeros(size, size), |sum, (odds, (_, own_mean, factor, scale))| {
+        likely().fold(DMatrix::zeros(size, size), |sum, (share, (own_mean, factor, scale))| {
             let offset = own_mean - &mean;
-            sum + (factor.inverse().component_mul(scale) + &offset * offset.transpose())
-                * (odds / total)
+            sum + (factor.inverse().component_mul(scale) + &offset * offset.transpose()) * share
         });
-    Posterior { mean, covariance }
+    Posterior { mean, covariance, log_evidence: best - libm::log(*share) }
 }

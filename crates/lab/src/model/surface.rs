@@ -3,8 +3,8 @@
 //! No game is that simple everywhere, but any is close to the curve on which the two balance. So
 //! the fit starts with every round, and narrows step by step to the rounds near that curve.
 
-use super::basis::{Basis, Roughness};
-use super::regression::{Posterior, Regression};
+use super::basis::{ANY_EFFECT, Basis, Roughness};
+use super::regression::{Belief, Posterior, Regression};
 use super::{Link, Observation};
 use crate::stats::{self, Estimate, Z_95};
 
@@ -48,9 +48,13 @@ impl Bases {
         row
     }
 
-    fn priors(&self, leap: f64) -> Vec<Vec<f64>> {
+    fn priors(&self, leap: f64) -> Vec<Vec<Belief>> {
         let prior = |harm, help| {
-            self.latency.prior(harm).chain(self.position.prior(help)).chain([leap, 1.0]).collect()
+            let shapes = self
+                .latency
+                .prior(harm, ANY_EFFECT, 1.0)
+                .chain(self.position.prior(help, ANY_EFFECT, 1.0));
+            shapes.chain([leap, 1.0]).map(Belief::within).collect()
         };
         Roughness::grid(&[2, 3])
             .flat_map(|harm| Roughness::grid(&[3]).map(move |help| prior(harm, help)))
@@ -87,10 +91,8 @@ impl Surface {
         let mut distances = vec![0.0; observations.len()];
         let (mut window, mut step) = (FIRST_WINDOW, 0);
         loop {
-            let relevance: Vec<f64> = distances
-                .iter()
-                .map(|distance: &f64| (1.0 + (distance / window).powi(2)).powi(-2))
-                .collect();
+            let relevance: Vec<f64> =
+                distances.iter().map(|&distance| relevance(distance, window)).collect();
             let bases = Bases::covering(observations, &relevance);
             let features = |index: usize, row: &mut [f64]| {
                 let each = &observations[index];
@@ -136,7 +138,7 @@ impl Surface {
     }
 
     /// How much easier than the goal the game is. Below zero it is harder.
-    fn ease(&self, latency_ms: f64, position: f64) -> f64 {
+    pub(super) fn ease(&self, latency_ms: f64, position: f64) -> f64 {
         self.link.sign
             * (self.posterior.value(&self.bases.features(latency_ms, position)) - self.goal.value)
     }
@@ -156,12 +158,30 @@ impl Surface {
         stats::interpolate(&self.help, surplus - self.ease(latency_ms, 0.0))
     }
 
+    /// Where the ease is zero, continued below position 0, and its slope there.
+    pub(super) fn crossing(&self, latency_ms: f64) -> (f64, f64) {
+        let (position, step) =
+            (self.position_for(latency_ms, 0.0), self.bases.position.reach / 100.0);
+        let ease = self.ease(latency_ms, position);
+        let slope = ((self.ease(latency_ms, position + step) - ease) / step).max(1e-3);
+        (if position > 0.0 { position } else { (-ease / slope).max(-1.0) }, slope)
+    }
+
+    /// How much a round with this ease says about the curve, from 0 to 1.
+    pub(super) fn relevance(&self, ease: f64) -> f64 {
+        relevance(ease, self.window)
+    }
+
     /// How much easier help up to `position` makes the game.
     pub(crate) fn ease_from_help(&self, position: f64) -> Estimate {
         let mut row = self.bases.features(0.0, position);
         row[FEATURES - 2] = 0.0;
         self.posterior.estimate(&row).map(|effect| self.link.sign * effect)
     }
+}
+
+fn relevance(distance: f64, window: f64) -> f64 {
+    1.0 / (1.0 + (distance / window).powi(4))
 }
 
 /// A round's bias grows with the square of its distance from the curve, so the window shrinks with
