@@ -11,6 +11,7 @@ mod logs;
 mod measure;
 mod model;
 mod path;
+mod report;
 mod runner;
 mod simulate;
 mod stats;

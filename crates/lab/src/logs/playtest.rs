@@ -12,7 +12,7 @@ const MOST_LATENCIES: usize = 4;
 pub struct Playtest {
     rows: Vec<Observation>,
     /// What a reader should know about the log.
-    pub notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Playtest {

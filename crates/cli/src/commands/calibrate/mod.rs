@@ -1,0 +1,145 @@
+mod deliver;
+mod log;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::ArgGroup;
+use lagfair::trial::{Effort, Values};
+use lagfair_lab::{Calibration, LogOptions, Options, PathChoice, ScoreChoice, calibrate};
+
+use crate::presets::load_profile;
+use crate::progress::TrialCounter;
+use crate::subject::{Keep, Subject};
+use crate::{output, parse};
+
+/// Find how much help keeps a game as hard as in local play, and write a profile and a report
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("played").args(["game", "exec"]), after_help = "\
+Examples:
+  lagfair calibrate flappy --compare flappy-2020
+  lagfair calibrate aim --score accuracy --set target_speed=2
+  lagfair calibrate --exec 'python3 darts.py' --budget 2000
+  lagfair calibrate --log shots.csv --miss-column miss --radius 50
+  lagfair calibrate --log rounds.csv --score-column hits --scale-column size")]
+pub struct Calibrate {
+    #[command(flatten)]
+    subject: Subject,
+    /// The folder for profile.toml and report.html
+    #[arg(long, short, value_name = "DIR", default_value = "calibration")]
+    out: PathBuf,
+    /// The last latency on the curve [default: 250, or a log's highest]
+    #[arg(long, value_name = "MS", allow_negative_numbers = true, value_parser = parse::latency)]
+    max_latency: Option<f64>,
+    /// Scale only this attribute, or these; for a log, the name of the profile's group
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    attribute: Vec<String>,
+    /// Aim for this mean score in place of local play's
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true, value_parser = parse::number)]
+    target: Option<f64>,
+    /// A lower score is a better one
+    #[arg(long)]
+    lower_is_better: bool,
+    /// For a score that can average zero or less: the difference that counts as 100%
+    #[arg(long, value_parser = parse::number)]
+    span: Option<f64>,
+    /// Picks the players and their rounds
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print only JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    trials: TrialArgs,
+    #[command(flatten)]
+    log: log::LogArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "From a game's trials")]
+struct TrialArgs {
+    /// The most trials for the fit [default: the game's own figure, or 1000]
+    #[arg(long, value_name = "N")]
+    budget: Option<usize>,
+    /// Fresh trials that verify the result; 0 skips them [default: the game's own figure, or 1200]
+    #[arg(long, value_name = "N")]
+    check: Option<usize>,
+    /// Judge rounds by this metric in place of the game's score
+    #[arg(long, value_name = "METRIC", requires = "played")]
+    score: Option<String>,
+    /// One of the game's settings
+    #[arg(long, value_name = "NAME=VALUE", requires = "played", value_parser = parse::named)]
+    set: Vec<(String, f64)>,
+    /// The attributes' values at one step toward the most help. Repeat it for a path with bends;
+    /// the last step is the limit
+    #[arg(long, value_name = "A=X,B=Y", requires = "played", value_parser = parse::values)]
+    path: Vec<Values>,
+    /// The share of the latency that simulated players allow for, from 0 to 1
+    #[arg(long, value_name = "SHARE", requires = "played", conflicts_with = "log", value_parser = parse::number)]
+    adaptation: Option<f64>,
+    /// Also measure this profile in the check: a file, or a preset's name
+    #[arg(long, value_name = "PROFILE", requires = "played")]
+    compare: Vec<PathBuf>,
+    /// Discard the trials that an unfinished run left in the folder
+    #[arg(long, requires = "exec")]
+    fresh: bool,
+}
+
+impl Calibrate {
+    pub fn run(self) -> Result<()> {
+        let score = ScoreChoice {
+            metric: self.trials.score.clone(),
+            lower_is_better: self.lower_is_better,
+            span: self.span,
+        };
+        let calibration =
+            if self.subject.is_given() { self.by_trials(score)? } else { self.by_log(&score)? };
+        if self.json { output::json(&calibration) } else { deliver::print(&calibration, &self.out) }
+    }
+
+    fn make_folder(&self) -> Result<()> {
+        std::fs::create_dir_all(&self.out)
+            .with_context(|| format!("cannot make the folder {}", self.out.display()))
+    }
+
+    fn by_log(&self, score: &ScoreChoice) -> Result<Calibration> {
+        let options = LogOptions {
+            max_latency_ms: self.max_latency,
+            target: self.target,
+            seed: self.seed,
+            ..Default::default()
+        };
+        let calibration = self.log.calibrate(&self.attribute, score, options)?;
+        self.make_folder()?;
+        deliver::save(&calibration, &self.out)?;
+        Ok(calibration)
+    }
+
+    fn by_trials(&self, score: ScoreChoice) -> Result<Calibration> {
+        let TrialArgs { budget, check, set, path, adaptation, compare, fresh, .. } = &self.trials;
+        let comparison = |path: &PathBuf| Ok((path.display().to_string(), load_profile(path)?));
+        let options = Options {
+            max_latency_ms: self.max_latency.unwrap_or(Options::default().max_latency_ms),
+            seed: self.seed,
+            budget: *budget,
+            check: *check,
+            score,
+            target: self.target,
+            path: PathChoice { attributes: self.attribute.clone(), waypoints: path.clone() },
+            settings: set.iter().cloned().collect(),
+            adaptation: *adaptation,
+            playtest: self.log.playtest()?,
+            comparisons: compare.iter().map(comparison).collect::<Result<_>>()?,
+        };
+        self.make_folder()?;
+        self.subject.run(Some(Keep { folder: &self.out, fresh: *fresh }), |runner| {
+            let Effort { budget, check } = options.effort(runner.greeting());
+            let counter = TrialCounter::new(budget.saturating_add(check));
+            let calibration = calibrate(runner, &options, &|| counter.count())?;
+            drop(counter);
+            // Saved before the run counts as finished, so that a full disk costs no trials.
+            deliver::save(&calibration, &self.out)?;
+            Ok(calibration)
+        })
+    }
+}

@@ -1,0 +1,47 @@
+mod calibrate;
+mod eval;
+mod games;
+mod init;
+mod simulate;
+
+use std::io;
+
+use anyhow::Result;
+
+use crate::output;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Calibrate(Box<calibrate::Calibrate>),
+    Simulate(simulate::Simulate),
+    Eval(eval::Eval),
+    Init(init::Init),
+    Games(games::Games),
+    /// Answer the trial protocol as a reference game, on standard input and output
+    Respond {
+        /// A reference game
+        game: String,
+    },
+    /// Print the JSON Schema of a profile, for editors
+    Schema,
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Calibrate(command) => command.run(),
+            Self::Simulate(command) => command.run(),
+            Self::Eval(command) => command.run(),
+            Self::Init(command) => command.run(),
+            Self::Games(command) => command.run(),
+            Self::Respond { game } => Ok(lagfair::trial::respond(
+                &*lagfair_games::by_name(&game)?,
+                io::stdin().lock(),
+                io::stdout().lock(),
+            )?),
+            Self::Schema => {
+                output::say(serde_json::to_string_pretty(&lagfair::Profile::json_schema())?)
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use comfy_table::CellAlignment;
+use lagfair_lab::{Estimate, Grid, SimulatedRow, Simulation, simulate};
+
+use crate::presets::load_profile;
+use crate::progress::TrialCounter;
+use crate::subject::Subject;
+use crate::{output, parse};
+
+/// Have simulated players play every combination of some latencies and settings
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lagfair simulate aim --latency 0,75 --set target_speed=0,5
+  lagfair simulate aim --latency 120 --set hitbox=1,2,4
+  lagfair simulate flappy --latency 0,100,200,400 --profile flappy-2020")]
+pub struct Simulate {
+    #[command(flatten)]
+    subject: Subject,
+    /// Added round-trip times
+    #[arg(long, value_name = "MS", value_delimiter = ',', default_value = "0,60,120,250", allow_negative_numbers = true, value_parser = parse::latency)]
+    latency: Vec<f64>,
+    /// One of the game's settings or attributes, with the values to try
+    #[arg(long, value_name = "NAME=A,B", value_parser = parse::named_list)]
+    set: Vec<(String, Vec<f64>)>,
+    /// Play with this profile's help: a file, or a preset's name
+    #[arg(long)]
+    profile: Option<PathBuf>,
+    /// The share of the latency that players allow for, from 0 to 1
+    #[arg(long, value_name = "SHARE", value_parser = parse::number)]
+    adaptation: Option<f64>,
+    /// Rounds for each combination, each by another player [default: a fiftieth of the game's
+    /// calibration budget]
+    #[arg(long, value_name = "N")]
+    rounds: Option<usize>,
+    /// Picks the players and their rounds
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print only JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Simulate {
+    pub fn run(self) -> Result<()> {
+        let profile = self.profile.as_deref().map(load_profile).transpose()?;
+        let simulation = self.subject.run(None, |runner| {
+            let rounds = self.rounds.unwrap_or(
+                lagfair_lab::Options::default().effort(runner.greeting()).budget.div_ceil(50),
+            );
+            let grid = Grid {
+                latencies_ms: self.latency,
+                values: self.set,
+                profile,
+                adaptation: self.adaptation,
+                rounds,
+                seed: self.seed,
+            };
+            let counter = TrialCounter::new(grid.trials());
+            Ok(simulate(runner, &grid, &|| counter.count())?)
+        })?;
+        if self.json { output::json(&simulation) } else { print(&simulation) }
+    }
+}
+
+fn print(simulation: &Simulation) -> Result<()> {
+    let Simulation { game, score, rounds, rows } = simulation;
+    let first = &rows[0];
+    let varies = |name: &&String| rows.iter().any(|row| row.scales[*name] != 1.0);
+    let scales: Vec<&String> = first.scales.keys().filter(varies).collect();
+    let metrics: BTreeSet<&String> = rows.iter().flat_map(|row| row.metrics.keys()).collect();
+    let names = first
+        .settings
+        .keys()
+        .chain(scales.iter().copied())
+        .chain([score])
+        .chain(metrics.iter().copied());
+
+    let mean = |mean: &Estimate| format!("{:.2} \u{b1} {:.2}", mean.value, mean.margin());
+    let cells = |row: &SimulatedRow| {
+        let given = row
+            .settings
+            .values()
+            .map(f64::to_string)
+            .chain(scales.iter().map(|name| format!("{:.2}", row.scales[*name])));
+        let measured = metrics
+            .iter()
+            .map(|name| row.metric_intervals.get(*name).map(mean).unwrap_or_default());
+        [format!("{} ms", row.latency_ms)]
+            .into_iter()
+            .chain(given)
+            .chain([mean(&row.score_interval)])
+            .chain(measured)
+            .collect()
+    };
+    output::say(format_args!("{game}: means of {rounds} simulated rounds, with 95% intervals\n"))?;
+    output::table(
+        ["latency".to_owned()].into_iter().chain(names.cloned()),
+        rows.iter().map(cells),
+        CellAlignment::Right,
+    )
+}

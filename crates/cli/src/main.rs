@@ -1,0 +1,48 @@
+//! The `lagfair` command: arguments and wiring only.
+
+mod commands;
+mod output;
+mod parse;
+mod presets;
+mod progress;
+mod subject;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Keeps a cloud-streamed game as hard as its designer meant it to be.
+#[derive(Parser)]
+#[command(
+    name = "lagfair",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  lagfair calibrate flappy                   Find the help that a reference game needs
+  lagfair calibrate --exec './my-game --bot' The same for your own game
+  lagfair init && lagfair eval lagfair.toml  Start a profile by hand, and preview it"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+fn main() -> ExitCode {
+    let Err(error) = Cli::parse().command.run() else { return ExitCode::SUCCESS };
+    // Whoever was reading, such as `head`, has had enough.
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    output::note(format_args!("error: {error:#}"));
+    match error.downcast_ref() {
+        Some(lagfair_lab::Error::Interrupted) => INTERRUPTED.into(),
+        _ => ExitCode::FAILURE,
+    }
+}

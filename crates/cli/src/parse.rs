@@ -1,0 +1,38 @@
+//! Values on the command line.
+
+use lagfair::trial::Values;
+
+pub fn number(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| format!("`{text}` is not a number"))
+}
+
+/// Milliseconds, with or without the unit.
+pub fn latency(text: &str) -> Result<f64, String> {
+    let latency_ms = number(text.strip_suffix("ms").unwrap_or(text))?;
+    if latency_ms >= 0.0 { Ok(latency_ms) } else { Err("a latency cannot be negative".to_owned()) }
+}
+
+pub fn seconds(text: &str) -> Result<std::time::Duration, String> {
+    let duration = std::time::Duration::try_from_secs_f64(number(text)?)
+        .ok()
+        .filter(|duration| !duration.is_zero());
+    duration.ok_or_else(|| "expected a number of seconds above 0".to_owned())
+}
+
+/// `name=1,2,3`
+pub fn named_list(text: &str) -> Result<(String, Vec<f64>), String> {
+    let (name, values) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), values.split(',').map(number).collect::<Result<_, _>>()?))
+}
+
+/// `name=1`
+pub fn named(text: &str) -> Result<(String, f64), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), number(value)?))
+}
+
+/// `a=1,b=2`
+pub fn values(text: &str) -> Result<Values, String> {
+    text.split(',').map(named).collect()
+}

@@ -1,0 +1,93 @@
+//! The game that a command plays: a reference game, or another program.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use lagfair_lab::{Exec, ExecOptions, InProcess, Runner};
+
+use crate::{output, parse};
+
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A reference game; `lagfair games` lists them
+    game: Option<String>,
+    /// A shell command that starts a game which speaks the trial protocol
+    #[arg(long, value_name = "CMD", conflicts_with = "game")]
+    exec: Option<String>,
+    /// How many trials to play at once [default: the number of cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// How long to wait for the command's greeting or any reply [default: 90, then ten times the
+    /// slowest reply but at least 30]
+    #[arg(long, value_name = "SECONDS", requires = "exec", value_parser = parse::seconds)]
+    timeout: Option<Duration>,
+}
+
+/// Where an outside game's finished trials are kept, and whether to discard those already there.
+pub struct Keep<'a> {
+    pub folder: &'a Path,
+    pub fresh: bool,
+}
+
+impl Subject {
+    pub fn is_given(&self) -> bool {
+        self.game.is_some() || self.exec.is_some()
+    }
+
+    /// Starts the game, lends it to `job`, and ends it.
+    pub fn run<T>(
+        &self,
+        keep: Option<Keep>,
+        job: impl FnOnce(&mut dyn Runner) -> Result<T>,
+    ) -> Result<T> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = self.jobs.map_or(cores, usize::from);
+        rayon::ThreadPoolBuilder::new().num_threads(jobs.min(cores)).build_global()?;
+        match (&self.game, &self.exec) {
+            (Some(name), _) => job(&mut InProcess(&*lagfair_games::by_name(name)?)),
+            (None, Some(command)) => self.run_program(command, jobs, keep, job),
+            (None, None) => bail!("name a game, such as `flappy`, or give --exec"),
+        }
+    }
+
+    fn run_program<T>(
+        &self,
+        command: &str,
+        jobs: usize,
+        keep: Option<Keep>,
+        job: impl FnOnce(&mut dyn Runner) -> Result<T>,
+    ) -> Result<T> {
+        // The copies have process groups of their own, so Ctrl-C reaches them only through us.
+        let interrupt = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&interrupt);
+        ctrlc::set_handler(move || flag.store(true, Relaxed))?;
+        let mut exec = Exec::start(ExecOptions {
+            command: command.to_owned(),
+            jobs,
+            timeout: self.timeout,
+            journal_folder: keep.as_ref().map(|keep| keep.folder.to_owned()),
+            fresh: keep.is_some_and(|keep| keep.fresh),
+            interrupt,
+        })?;
+        if let Some((trials, _)) = exec.kept() {
+            output::note(format_args!(
+                "Reusing {trials} trials from an unfinished run. If the game has changed since, add --fresh."
+            ));
+        }
+        let result = job(&mut exec);
+        match (&result, exec.kept()) {
+            (Ok(_), _) => exec.finish()?,
+            (Err(_), Some((trials, path))) => {
+                output::note(format_args!(
+                    "{trials} finished trials are kept in {}. Run the same command to go on from them.",
+                    path.display()
+                ));
+            }
+            (Err(_), None) => {}
+        }
+        result
+    }
+}
