@@ -237,7 +237,9 @@ impl Aimer {
             elapsed_s: 0.0,
             error: DVec2::new(along, self.traits.noise_across * self.dice.normal()),
         };
-        self.ticks_to_replan = self.replan_ticks;
+        // A metronome would resonate with some latencies, as no person does.
+        self.ticks_to_replan =
+            ((self.replan_ticks as f64 * self.dice.between(0.65..1.35)).round() as usize).max(1);
     }
 
     #[inline]

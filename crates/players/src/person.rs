@@ -66,19 +66,19 @@ impl Default for Population {
     /// `docs/players.md` says where each figure comes from.
     fn default() -> Self {
         let aiming = Aiming {
-            adaptation: 0.605,
+            adaptation: 0.577,
             perception_s: 0.1,
             local_delay_s: 0.05,
-            first_move_s: 0.427,
+            first_move_s: 0.419,
             replan_s: 0.1,
             horizon_s: 0.125,
             horizon_per_latency: 0.25,
             speed_noise: 0.17,
             noise_along: 0.245,
             noise_across: 0.047,
-            precision: 0.090,
-            leeway_s: 0.092,
-            patience_s: 0.640,
+            precision: 0.087,
+            leeway_s: 0.081,
+            patience_s: 0.614,
         };
         let timing = Timing { adaptation: 0.5, spread_s: 0.045, reaction_s: 0.29 };
         Self { typical: Person { aiming, timing, click_interval_s: 1.0 / 7.7 }, variety: 1.0 }
@@ -105,6 +105,8 @@ impl Population {
         let Person { mut aiming, mut timing, click_interval_s } = self.typical;
         aiming.adaptation = adapt(aiming.adaptation);
         aiming.first_move_s *= slowness;
+        aiming.replan_s *= slowness;
+        aiming.horizon_s *= slowness;
         aiming.speed_noise *= clumsiness;
         aiming.noise_along *= clumsiness;
         aiming.noise_across *= clumsiness;

@@ -79,7 +79,10 @@ fn print(simulation: &Simulation) -> Result<()> {
         .chain([score])
         .chain(metrics.iter().copied());
 
-    let mean = |mean: &Estimate| format!("{:.2} \u{b1} {:.2}", mean.value, mean.margin());
+    let mean = |mean: &Estimate| {
+        let decimals = if mean.value.abs() < 1.0 { 3 } else { 2 };
+        format!("{:.decimals$} \u{b1} {:.decimals$}", mean.value, mean.margin())
+    };
     let cells = |row: &SimulatedRow| {
         let given = row
             .settings

@@ -38,7 +38,7 @@ impl Default for Aim {
                 setting("round_s", 30.0, 1.0..=600.0, "the length of a round"),
             ],
             adaptation: Some(Adaptation { low: default - 0.2, default, high: default + 0.2 }),
-            effort: Some(Effort { budget: 24_000, check: 12_000 }),
+            effort: Some(Effort { budget: 40_000, check: 30_000 }),
             ..Greeting::new("aim", [Attribute::larger("hitbox", 16.0)], Score::higher("hits"))
         })
     }

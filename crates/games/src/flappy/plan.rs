@@ -34,33 +34,38 @@ impl<'a> Planner<'a> {
     /// The best moment, no sooner than `earliest_s`, to end `arc` with a flap.
     pub(super) fn best_flap_s(mut self, arc: Arc, earliest_s: f64) -> f64 {
         let passed = self.pipes.partition_point(|pipe| pipe.leave_s <= earliest_s);
-        self.pipes = &self.pipes[passed..];
+        self.pipes = &self.pipes[passed..self.pipes.len().min(passed + 2)];
         if self.pipes.is_empty() {
             return greater(self.falls_to_s(arc, HOVER_Y), earliest_s);
         }
         let latest_s = greater(self.crash_s(arc, earliest_s), earliest_s);
         let mut step_s = (latest_s - earliest_s) / f64::from(COARSE_STEPS);
 
-        let mut best = (f64::MAX, earliest_s);
-        let consider = |best: &mut (f64, f64), at_s: f64| {
-            let first = self.flap_risk(arc, earliest_s, at_s);
-            if first < best.0 {
-                let total =
-                    first + LATER_FLAP_WEIGHT * self.next_flap_risk(arc.flap(self.physics, at_s));
-                *best = if total < best.0 { (total, at_s) } else { *best };
+        let candidate = |at_s: f64| (self.flap_risk(arc, earliest_s, at_s), at_s);
+        let better = |best: (f64, f64), (own_risk, at_s): (f64, f64)| {
+            if own_risk >= best.0 {
+                return best;
             }
+            let total =
+                own_risk + LATER_FLAP_WEIGHT * self.next_flap_risk(arc.flap(self.physics, at_s));
+            if total < best.0 { (total, at_s) } else { best }
         };
-        // Latest first, so that among equally safe moments they flap least.
-        for step in (0..COARSE_STEPS).rev() {
-            consider(&mut best, earliest_s + step_s * f64::from(step));
-        }
+        // The safest comes first, which rules most others out without looking further ahead.
+        // Among equally safe moments they flap last.
+        let mut coarse: [_; COARSE_STEPS as usize] =
+            std::array::from_fn(|step| candidate(latest_s - step_s * (step + 1) as f64));
+        let safest = (1..coarse.len())
+            .fold(0, |safest, step| if coarse[step].0 < coarse[safest].0 { step } else { safest });
+        coarse.swap(0, safest);
+        let mut best = coarse.into_iter().fold((f64::MAX, earliest_s), better);
         for _ in 0..REFINEMENTS {
             step_s /= 2.0;
-            for at_s in [best.1 + step_s, best.1 - step_s] {
-                consider(&mut best, greater(at_s, earliest_s));
-            }
+            best = [best.1 + step_s, greater(best.1 - step_s, earliest_s)]
+                .map(candidate)
+                .into_iter()
+                .fold(best, better);
         }
-        best.1
+        greater(best.1, earliest_s)
     }
 
     /// When the bird would hit something below it if it never flapped again.
@@ -117,7 +122,7 @@ impl<'a> Planner<'a> {
     fn next_flap_risk(&self, arc: Arc) -> f64 {
         let earliest_s = arc.from_s + self.flap_interval_s;
         let risk_at = |at_s| self.flap_risk(arc, earliest_s, greater(at_s, earliest_s));
-        let ahead = self.pipes.iter().filter(|pipe| pipe.leave_s > earliest_s).take(2);
+        let ahead = self.pipes.iter().filter(|pipe| pipe.leave_s > earliest_s);
         ahead.enumerate().fold(risk_at(earliest_s), |least, (index, pipe)| {
             let centred_y = (pipe.lowest_y + pipe.highest_y + self.physics.rise()) / 2.0;
             let least = lesser(least, risk_at(self.falls_to_s(arc, centred_y)));
