@@ -21,6 +21,9 @@ const HELPED_PER_BLOCK: usize = 5;
 const UNHELPED_EVERY: usize = 4;
 const LONGEST_BLOCK: usize = HELPED_PER_BLOCK + 2;
 
+/// With this many local rounds, a score that is not clearly positive ends the search at once.
+const ROUNDS_TO_JUDGE_SCORE: f64 = 60.0;
+
 /// The least that a search can work with.
 pub const MIN_BUDGET: usize = 2 * LONGEST_BLOCK;
 
@@ -54,11 +57,18 @@ impl Session<'_> {
                 surface = self.fit(&observations)?;
             }
         }
+        Link::new(&self.measure, &observations)?;
         Ok(Found { observations, surface })
     }
 
     fn fit(&self, observations: &[Observation]) -> Result<Surface> {
-        let link = Link::new(&self.measure, observations)?;
+        let local_rounds: f64 =
+            observations.iter().filter(|each| each.is_local()).map(|each| each.rounds).sum();
+        let link = if local_rounds < ROUNDS_TO_JUDGE_SCORE {
+            Link::provisional(&self.measure, observations)
+        } else {
+            Link::new(&self.measure, observations)?
+        };
         let goal =
             self.options.target.map_or(Estimate::exact(0.0), |target| link.effect_of(target));
         Ok(Surface::near_goal(observations, link, goal))

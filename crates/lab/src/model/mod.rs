@@ -50,24 +50,31 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    /// Fails where ratios to the local score would mean nothing.
     pub(crate) fn new(measure: &Measure, observations: &[Observation]) -> Result<Self> {
-        let local = local_score(observations);
-        let name = &measure.score.name;
-        let any_negative = observations.iter().any(|observation| observation.score < 0.0);
-        let positive = if any_negative { local.low > 0.0 } else { local.value > 0.0 };
+        let (link, name) = (Self::provisional(measure, observations), &measure.score.name);
+        let ever_negative = observations.iter().any(|each| each.is_local() && each.score < 0.0);
+        let positive = if ever_negative { link.local.low > 0.0 } else { link.local.value > 0.0 };
         let message = format_args!(
             "`{name}` averages {:.3} in local play, not clearly above zero, so ratios to it mean nothing. \
              Give it a span: the difference in `{name}` that counts as 100% (--span)",
-            local.value
+            link.local.value
         );
-        require(positive || measure.score.span.is_some(), message)?;
-        let unit = measure.score.span.unwrap_or(local.value);
-        Ok(Self {
-            local,
-            sign: measure.sign(),
-            unit,
-            multiplies: measure.score.span.is_none() && !any_negative,
-        })
+        require(positive || measure.score.span.is_some(), message).map(|()| link)
+    }
+
+    /// For the first few rounds, whose local mean may be zero by chance.
+    pub(crate) fn provisional(measure: &Measure, observations: &[Observation]) -> Self {
+        let local = local_score(observations);
+        let typical =
+            || stats::average(observations.iter().map(|each| each.score.abs())).max(1e-100);
+        let unit = measure
+            .score
+            .span
+            .unwrap_or_else(|| if local.value > 0.0 { local.value } else { typical() });
+        let multiplies =
+            measure.score.span.is_none() && observations.iter().all(|each| each.score >= 0.0);
+        Self { local, sign: measure.sign(), unit, multiplies }
     }
 
     /// The ratio to local play that an effect stands for.

@@ -1,4 +1,4 @@
-//! Games whose true parity error is known, for tests and for the benchmark.
+//! Games whose true parity error is known.
 
 use lagfair::Compensator;
 use lagfair::trial::{Attribute, Game, Greeting, Outcome, Score, Trial};
@@ -15,8 +15,13 @@ const PLAYER_SPREAD: f64 = 0.25;
 /// The mean score, as a ratio to local play, at a latency in ms and a factor.
 pub type Shape = fn(f64, f64) -> f64;
 
+/// Parity takes a factor of 1 + ms / 120.
+pub fn linear(ms: f64, factor: f64) -> f64 {
+    (factor / (1.0 + ms / 120.0)).powf(0.6)
+}
+
 pub const SHAPES: [(&str, Shape); 6] = [
-    ("linear", |ms, factor| (factor / (1.0 + ms / 120.0)).powf(0.6)),
+    ("linear", linear),
     ("convex", |ms, factor| {
         let hit = |radius: f64| 1.0 - (-0.7 * radius * radius).exp();
         hit(factor / (1.0 + (ms / 140.0).powi(2))) / hit(1.0)

@@ -1,0 +1,126 @@
+//! The reference games with their simulated players.
+#![allow(clippy::unwrap_used)]
+
+use lagfair::trial::{Outcome, Trial, Values};
+use lagfair_games::juke::Clicks;
+use lagfair_players::Population;
+use proptest::prelude::*;
+
+fn values(pairs: &[(&str, f64)]) -> Values {
+    pairs.iter().map(|(name, value)| (name.to_string(), *value)).collect()
+}
+
+fn trial(latency_ms: f64, scales: &[(&str, f64)], settings: &[(&str, f64)]) -> Trial {
+    Trial { latency_ms, scales: values(scales), settings: values(settings), ..Default::default() }
+}
+
+fn mean_of(game: &str, trial: &Trial, measure: fn(&Outcome) -> f64) -> f64 {
+    let (rounds, game) =
+        (if game == "aim" { 100 } else { 3000 }, lagfair_games::by_name(game).unwrap());
+    let round =
+        |player| measure(&game.play(&Trial { player, seed: player, ..trial.clone() }).unwrap());
+    (0..rounds).map(round).sum::<f64>() / f64::from(rounds)
+}
+
+fn mean(game: &str, trial: &Trial) -> f64 {
+    mean_of(game, trial, |outcome| outcome.score)
+}
+
+#[test]
+fn latency_costs_score_and_each_attribute_wins_some_back() {
+    for (game, attribute, help) in
+        [("aim", "hitbox", 2.0), ("flappy", "gap", 1.2), ("flappy", "flap", 0.9)]
+    {
+        let (local, lagged) =
+            (mean(game, &trial(0.0, &[], &[])), mean(game, &trial(100.0, &[], &[])));
+        assert!(lagged < 0.8 * local, "{game}");
+        assert!(mean(game, &trial(100.0, &[(attribute, help)], &[])) > 1.1 * lagged, "{attribute}");
+    }
+}
+
+#[test]
+fn latency_counts_below_one_frame() {
+    for game in ["aim", "flappy"] {
+        assert_ne!(
+            mean(game, &trial(61.0, &[], &[])),
+            mean(game, &trial(62.0, &[], &[])),
+            "{game}"
+        );
+    }
+}
+
+#[test]
+fn players_who_allow_for_more_of_the_delay_lose_less() {
+    for game in ["aim", "flappy"] {
+        let with = |share| mean(game, &Trial { adaptation: Some(share), ..trial(150.0, &[], &[]) });
+        assert!(with(0.9) > 1.3 * with(0.3), "{game}");
+    }
+}
+
+#[test]
+fn players_learn_to_fire_sooner_at_a_hitbox_that_they_cannot_see() {
+    let shots = |hitbox| {
+        mean_of("aim", &trial(0.0, &[("hitbox", hitbox)], &[]), |outcome| outcome.metrics["shots"])
+    };
+    assert!(shots(6.0) > 1.1 * shots(1.0));
+}
+
+#[test]
+fn each_aim_setting_changes_the_game_as_its_name_says() {
+    let with = |name, value| mean("aim", &trial(60.0, &[], &[(name, value)]));
+    let usual = with("target_speed", 5.0);
+    assert_eq!(usual, mean("aim", &trial(60.0, &[], &[])));
+    assert!(with("target_speed", 0.0) > usual && with("target_size", 3.0) > usual);
+    assert!(with("distance", 80.0) < usual && with("reverse_s", 0.4) < usual);
+    assert!(with("round_s", 60.0) > 1.8 * usual && with("fire_interval_s", 3.0) <= 10.0);
+}
+
+#[test]
+fn a_flappy_round_ends_at_a_hundred_pipes() {
+    let easy = trial(0.0, &[("gap", 2.0)], &[("timing_spread_ms", 0.0)]);
+    let finished = mean_of("flappy", &easy, |outcome| {
+        assert!(outcome.score <= 100.0);
+        outcome.metrics["finished"]
+    });
+    assert!(finished > 0.5, "{finished}");
+}
+
+#[test]
+fn the_aiming_traits_still_match_the_people_of_juke() {
+    let clicks =
+        |latency_ms| Clicks::simulate(&Population::default(), latency_ms, true, 4000, 20_000);
+    let local = clicks(0.0);
+    for (latency_ms, factor, time_ms) in
+        [(62.5, 1.61, 736.0), (125.0, 2.29, 855.0), (250.0, 4.53, 1075.0)]
+    {
+        let lagged = clicks(latency_ms);
+        assert!((lagged.factor(&local) / factor - 1.0).abs() < 0.1, "{}", lagged.factor(&local));
+        assert!((lagged.time_ms(0.5) / time_ms - 1.0).abs() < 0.1, "{}", lagged.time_ms(0.5));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_declared_trial_ends_finite_and_repeats_exactly(
+        (seed, player) in (0..1_u32 << 31, 0..1_u32 << 31),
+        latency_ms in prop_oneof![0.0..400.0, 0.0..=10_000.0],
+        shares in prop::array::uniform10(prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]),
+    ) {
+        for game in lagfair_games::all() {
+            let (greeting, mut shares) = (game.greeting(), shares.into_iter());
+            let mut pick = |name: &String, min: f64, max: f64| (name.clone(), (min + (max - min) * shares.next().unwrap()).min(max));
+            let scales = greeting.attributes.iter().map(|each| pick(&each.name, each.min, each.max)).collect();
+            let settings = greeting.settings.iter().map(|each| pick(&each.name, each.min, each.max)).collect();
+            let trial = Trial { seed, player, latency_ms, scales, settings, adaptation: shares.next() };
+            let outcome = game.play(&trial).unwrap();
+            prop_assert!(outcome.score >= 0.0 && outcome.metrics.values().all(|value| value.is_finite()));
+            prop_assert_eq!(outcome, game.play(&trial).unwrap());
+        }
+    }
+}

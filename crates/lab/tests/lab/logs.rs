@@ -1,0 +1,195 @@
+use std::fmt::Write;
+
+use lagfair_lab::{
+    Calibration, Log, LogOptions, Options, Playtest, Result, ScoreChoice, calibrate_misses,
+    calibrate_rounds,
+};
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_pcg::Pcg64Mcg;
+
+use crate::synthetic::{Noise, Synthetic, linear};
+use crate::{options, run};
+
+/// People who differ, and who get 30% better over their sitting. `plan` lists each one's latencies
+/// and scales in the order played, and `value` turns those, their form and a normal draw into a cell.
+fn log(
+    people: u32,
+    plan: impl Fn(u32, &mut Pcg64Mcg) -> Vec<(f64, f64)>,
+    value: impl Fn(f64, f64, f64, f64) -> f64,
+) -> (tempfile::NamedTempFile, Log) {
+    let (mut rng, mut text) = (Pcg64Mcg::seed_from_u64(5), "who,lag,scale,value\n".to_owned());
+    for person in 0..people {
+        let skill = (f64::from(person) / f64::from(people) - 0.5).exp();
+        for (round, (ms, scale)) in plan(person, &mut rng).into_iter().enumerate() {
+            let form = skill * (1.3 - 0.3 * (-(round as f64) / 8.0).exp());
+            writeln!(
+                text,
+                "p{person},{ms},{scale},{:.4}",
+                value(ms, scale, form, rng.sample(StandardNormal))
+            )
+            .unwrap();
+        }
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let (latency_column, player_column) = ("lag".to_owned(), "who".to_owned());
+    let log =
+        Log { path: file.path().to_owned(), latency_column, player_column, ..Default::default() };
+    (file, log)
+}
+
+fn shuffled(
+    latencies: &'static [f64],
+    scales: &'static [f64],
+    repeats: usize,
+) -> impl Fn(u32, &mut Pcg64Mcg) -> Vec<(f64, f64)> {
+    move |_, rng| {
+        let mut plan = latencies
+            .iter()
+            .flat_map(|&ms| scales.iter().map(move |&scale| (ms, scale)))
+            .collect::<Vec<_>>()
+            .repeat(repeats);
+        plan.shuffle(rng);
+        plan
+    }
+}
+
+fn points(ms: f64, scale: f64, form: f64, noise: f64) -> f64 {
+    20.0 * linear(ms, scale) * form * (0.14 * noise).exp()
+}
+
+fn miss(ms: f64, _: f64, form: f64, noise: f64) -> f64 {
+    60.0 * (1.0 + ms / 120.0) / form * (0.4 * noise).exp()
+}
+
+fn size() -> LogOptions {
+    LogOptions { attribute: "size".to_owned(), ..Default::default() }
+}
+
+fn from_rounds(log: &Log) -> Result<Calibration> {
+    calibrate_rounds(log, "value", "scale", &ScoreChoice::default(), &size())
+}
+
+fn worst_error(found: &Calibration, up_to_ms: f64) -> f64 {
+    Synthetic::new(linear, Noise::Normal).worst_error(found, up_to_ms)
+}
+
+const LATENCIES: [f64; 4] = [0.0, 60.0, 120.0, 240.0];
+
+#[test]
+fn scored_rounds_on_a_grid_give_the_curve() {
+    let (_file, log) = log(24, shuffled(&LATENCIES, &[1.0, 1.5, 2.5, 4.0], 2), points);
+    let found = from_rounds(&log).unwrap();
+    assert!(worst_error(&found, 240.0) < 0.03, "{}", worst_error(&found, 240.0));
+    assert_eq!(found.rows.iter().map(|row| row.latency_ms).collect::<Vec<_>>(), LATENCIES);
+    assert_eq!(
+        (found.by_skill.len(), found.reach.reachable_up_to_ms, found.trials),
+        (2, 240.0, 768)
+    );
+}
+
+#[test]
+fn neither_practice_nor_who_played_what_passes_for_latency() {
+    // Everyone meets the latencies in rising order, and the strongest play the most at the top.
+    let plan = |person, rng: &mut Pcg64Mcg| {
+        let mut plan = shuffled(&LATENCIES, &[1.0, 2.0, 4.0], 3)(person, rng);
+        plan.retain(|&(ms, _)| ms < 240.0 || person >= 40);
+        plan.sort_by(|a, b| a.0.total_cmp(&b.0));
+        plan
+    };
+    let ((_rounds, rounds), (_shots, shots)) = (log(80, plan, points), log(80, plan, miss));
+    assert!(worst_error(&from_rounds(&rounds).unwrap(), 240.0) < 0.04);
+    assert!(worst_error(&calibrate_misses(&shots, "value", 50.0, &size()).unwrap(), 240.0) < 0.06);
+}
+
+#[test]
+fn the_easier_way_is_found_from_the_rounds_and_lower_can_be_better() {
+    let time = |ms, scale: f64, form, noise| 1000.0 / points(ms, 1.0 / scale, form, noise);
+    let (_file, log) = log(24, shuffled(&LATENCIES, &[0.25, 0.5, 1.0, 1.5], 2), time);
+    let lower = ScoreChoice { lower_is_better: true, ..Default::default() };
+    let found = calibrate_rounds(&log, "value", "scale", &lower, &size()).unwrap();
+    assert!((found.rows[3].scales["size"] * 3.0 - 1.0).abs() < 0.05, "{:?}", found.rows[3]);
+}
+
+#[test]
+fn a_log_is_never_extrapolated() {
+    let (_file, log) = log(24, shuffled(&LATENCIES, &[1.0, 1.4, 2.2], 2), points);
+    let further = LogOptions { max_latency_ms: Some(400.0), ..size() };
+    let found =
+        calibrate_rounds(&log, "value", "scale", &ScoreChoice::default(), &further).unwrap();
+    assert!((125.0..165.0).contains(&found.reach.reachable_up_to_ms), "{:?}", found.reach);
+    assert_eq!((found.rows[3].scales["size"], found.reach.max_latency_ms), (2.2, 240.0));
+    assert!(
+        found.reach.unreachable_from_ms.is_some()
+            && found.notes[0].contains("no latency above 240 ms")
+    );
+}
+
+#[test]
+fn measured_latencies_and_scales_need_no_grid() {
+    let plan = |_, rng: &mut Pcg64Mcg| {
+        let round = |index| {
+            if index % 6 == 2 {
+                (0.0, 1.0)
+            } else {
+                (rng.random_range(1.0..250.0), rng.random_range(1.0..4.0))
+            }
+        };
+        (0..60).map(round).collect()
+    };
+    let ((_rounds, rounds), (_shots, shots)) = (log(30, plan, points), log(90, plan, miss));
+    assert!(worst_error(&from_rounds(&rounds).unwrap(), 240.0) < 0.03);
+    assert!(worst_error(&calibrate_misses(&shots, "value", 50.0, &size()).unwrap(), 220.0) < 0.04);
+}
+
+#[test]
+fn misses_give_the_factor_that_keeps_the_hit_rate() {
+    let (_file, log) = log(40, shuffled(&LATENCIES, &[1.0], 50), miss);
+    let found = calibrate_misses(&log, "value", 50.0, &size()).unwrap();
+    for row in &found.rows {
+        let (size, needed) = (row.intervals.scales["size"], 1.0 + row.latency_ms / 120.0);
+        assert!(
+            size.low <= needed && needed <= size.high && size.margin() < 0.06 * needed,
+            "{size:?}"
+        );
+    }
+    assert!(
+        calibrate_misses(&log, "value", 0.5, &size())
+            .unwrap_err()
+            .to_string()
+            .contains("Is the radius in the unit")
+    );
+}
+
+#[test]
+fn a_log_that_cannot_answer_says_why() {
+    let fault = |latencies, scales| {
+        let (_file, log) = log(4, shuffled(latencies, scales, 2), points);
+        from_rounds(&log).unwrap_err().to_string()
+    };
+    assert!(fault(&[10.0, 100.0], &[1.0, 2.0]).contains("--local-latency 10"));
+    assert!(fault(&[0.0, 0.12], &[1.0, 2.0]).contains("must be in milliseconds"));
+    assert!(fault(&[0.0, 100.0], &[1.0]).contains("is always 1"));
+    assert!(fault(&[0.0, 100.0], &[1.5, 2.0]).contains("no local play"));
+    assert!(fault(&[0.0, -5.0], &[1.0, 2.0]).contains("but is -5"));
+}
+
+#[test]
+fn a_playtest_without_help_sets_the_simulated_players_adaptation() {
+    // These people feel half of the latency, which in this game is an adaptation of 0.8.
+    let (_file, log) = log(40, shuffled(&LATENCIES, &[1.0], 5), |ms, scale, form, noise| {
+        points(ms / 2.0, scale, form, noise)
+    });
+    let mut game = Synthetic::new(linear, Noise::Skewed);
+    game.greeting.supports.adaptation = true;
+    let found = run(
+        &game,
+        &Options { playtest: Some(Playtest::read(&log, "value").unwrap()), ..options(20_000) },
+    )
+    .unwrap();
+    let share = found.adaptation.unwrap().share;
+    assert!((share.value - 0.8).abs() <= 0.02 && share.margin() < 0.06, "{share:?}");
+    assert!((found.rows[5].scales["size"] / (1.0 + 125.0 / 120.0) - 1.0).abs() < 0.06);
+}

@@ -1,0 +1,20 @@
+//! The calibrator, against games and logs whose true answers are known.
+#![allow(clippy::unwrap_used)]
+
+mod accuracy;
+mod choices;
+mod limits;
+mod logs;
+mod output;
+mod synthetic;
+
+use lagfair_lab::{Calibration, InProcess, Options, Result, calibrate};
+use synthetic::Synthetic;
+
+fn options(budget: usize) -> Options {
+    Options { budget: Some(budget), check: Some(0), ..Default::default() }
+}
+
+fn run(game: &Synthetic, options: &Options) -> Result<Calibration> {
+    calibrate(&mut InProcess(game), options, &|| {})
+}

@@ -1,0 +1,70 @@
+use lagfair::Profile;
+use lagfair::spec::TargetSpec;
+use lagfair_lab::{Grid, InProcess, Options, simulate};
+
+use crate::synthetic::{Noise, Synthetic, linear};
+use crate::{options, run};
+
+fn doubling() -> Profile {
+    Profile::from_toml("version = 1\n[[group]]\nname = 'size'\ncurve.points = [[100, 2]]").unwrap()
+}
+
+#[test]
+fn a_games_own_text_stays_text_in_the_profile_and_the_page() {
+    let hostile = "<script>\"\n[[group]]'";
+    let mut game = Synthetic::new(linear, Noise::Skewed);
+    (game.greeting.game, game.greeting.score.name) = (hostile.to_owned(), hostile.to_owned());
+    let mut second = lagfair::trial::Attribute::larger(hostile, 2.0);
+    second.targets =
+        Some(vec![TargetSpec { class: Some(hostile.to_owned()), ..Default::default() }]);
+    game.greeting.attributes.push(second);
+    let comparisons = vec![(hostile.to_owned(), doubling())];
+    let found = run(&game, &Options { check: Some(600), comparisons, ..options(300) }).unwrap();
+
+    let saved = Profile::from_toml(&found.profile_text()).unwrap();
+    assert_eq!(saved.groups()[1], found.profile.groups()[1]);
+    assert_eq!(saved.groups()[0].curve, found.profile.groups()[0].curve);
+    let page = found.report_html();
+    assert!(!page.contains("<script") && !page.contains("src=") && !page.contains("href="));
+    assert_eq!(page.matches("<svg").count(), 4);
+}
+
+#[test]
+fn a_compared_profile_is_measured_beside_the_calibrated_one() {
+    let comparisons = vec![("double".to_owned(), doubling())];
+    let found = run(
+        &Synthetic::new(linear, Noise::Skewed),
+        &Options { check: Some(8000), comparisons, ..options(300) },
+    )
+    .unwrap();
+    assert!((found.comparisons[0].at(250.0).value - linear(250.0, 2.0)).abs() < 0.02);
+}
+
+#[test]
+fn a_grid_has_a_row_for_each_combination_with_its_interval() {
+    let game = Synthetic::new(linear, Noise::Skewed);
+    let grid = Grid {
+        latencies_ms: vec![0.0, 100.0],
+        rounds: 2000,
+        profile: Some(doubling()),
+        ..Default::default()
+    };
+    let play = |grid: &Grid| simulate(&mut InProcess(&game), grid, &|| {});
+    let fixed = Grid { values: vec![("size".to_owned(), vec![1.0, 3.0])], ..grid.clone() };
+    let rows = [play(&grid).unwrap().rows, play(&fixed).unwrap().rows].concat();
+    assert_eq!(
+        rows.iter().map(|row| row.scales["size"]).collect::<Vec<_>>(),
+        [1.0, 2.0, 1.0, 1.0, 3.0, 3.0]
+    );
+    for row in rows {
+        let (truth, margin) =
+            (20.0 * linear(row.latency_ms, row.scales["size"]), row.score_interval.margin());
+        assert!(
+            (row.score - truth).abs() < 2.0 * margin
+                && margin < 0.02 * truth
+                && row.metrics.contains_key("cost")
+        );
+    }
+    let undeclared = Grid { values: vec![("wind".to_owned(), vec![1.0])], ..grid };
+    assert!(play(&undeclared).unwrap_err().to_string().contains("unknown setting `wind`"));
+}
