@@ -127,7 +127,10 @@ fn explain(head: &[u8], nearest: Option<Header>, columns: &[Column]) -> Fault {
         Some([name]) => {
             UnknownName::new("column", name, header.headings.iter().map(String::as_str)).to_string()
         }
-        Some(names) => format!("the header has no column called any of `{}`", names.join("`, `")),
+        Some(names) => format!(
+            "no column is called any of `{}`; rename one, or choose it with an option",
+            names.join("`, `")
+        ),
         None => "the row below the header has a different number of cells".to_owned(),
     };
     Fault(Some(header.line), cause)

@@ -79,15 +79,15 @@ impl<'a> Conclusion<'a> {
         row_latencies_ms: &[f64],
     ) -> Result<Calibration> {
         let link = self.surface.link;
-        let mut latencies_ms =
-            [round_latencies(self.top_ms, CURVE_STEPS), row_latencies_ms.to_vec()].concat();
         // A stated score above the local one needs its help from the first millisecond.
         let leaps = link.sign * self.surface.goal.value > 0.0;
-        latencies_ms.extend(leaps.then_some(1.0));
-        latencies_ms.sort_by(f64::total_cmp);
-        latencies_ms.dedup();
-
-        let best = positions(self.surface, self.observations, path, &latencies_ms);
+        let fixed_ms = [
+            round_latencies(self.top_ms, CURVE_STEPS),
+            row_latencies_ms.to_vec(),
+            Vec::from_iter(leaps.then_some(1.0)),
+        ];
+        let (latencies_ms, best): (Vec<f64>, Vec<Estimate>) =
+            self.points(path, &fixed_ms.concat()).into_iter().unzip();
         let furthest = best[best.len() - 1].value;
         let helps = self.helps(furthest, path)?;
         let reach = self.reach(helps);
@@ -140,6 +140,31 @@ impl<'a> Conclusion<'a> {
             calibration.notes.push(note.to_owned());
         }
         Ok(calibration)
+    }
+
+    /// The curve at each of `fixed_ms`, and between two of them where a straight line would stray.
+    fn points(&self, path: &HelpPath, fixed_ms: &[f64]) -> Vec<(f64, Estimate)> {
+        let mut fine_ms = [fixed_ms, &round_latencies(self.top_ms, 10 * CURVE_STEPS)].concat();
+        fine_ms.sort_by(f64::total_cmp);
+        fine_ms.dedup();
+        let fine = positions(self.surface, self.observations, path, &fine_ms);
+        let fine: Vec<(f64, Estimate)> = fine_ms.into_iter().zip(fine).collect();
+
+        let (mut points, mut from) = (Vec::new(), (0.0, 0.0));
+        for stretch in fine.split_inclusive(|point| fixed_ms.contains(&point.0)) {
+            let end = stretch[stretch.len() - 1];
+            let chord = [from, (end.0, end.1.value)];
+            let stray = |&(ms, position): &(f64, Estimate)| {
+                let ease = |position| self.surface.ease(ms, position);
+                (ease(position.value) - ease(stats::interpolate(&chord, ms))).abs()
+            };
+            let furthest = stretch.iter().max_by(|a, b| stray(a).total_cmp(&stray(b)));
+            points.extend(
+                furthest.filter(|point| stray(point) > NEGLIGIBLE).into_iter().chain([&end]),
+            );
+            from = chord[1];
+        }
+        points
     }
 
     /// Whether help clearly makes the game easier. It is an error if it clearly does the opposite.

@@ -155,6 +155,13 @@ impl ParityCurve {
         let of_family = |(share, family, posterior): &(f64, Family, Posterior)| {
             let mut row = vec![0.0; 1 + family.basis.len()];
             family.shapes(latency_ms, &mut row);
+            if latency_ms <= family.onset_ms {
+                // The true onset may lie a little earlier, where the curve's own line reaches zero.
+                let mut continued = vec![1.0; row.len()];
+                family.basis.evaluate(latency_ms - family.onset_ms, &mut continued[1..]);
+                let near = family.onset_ms - latency_ms < ONSET_STEP * self.reach_ms;
+                row = if near && posterior.value(&continued) > 0.0 { continued } else { row };
+            }
             let warped = posterior.estimate(&row);
             let position = family.unwarp(warped.value).clamp(-1.0, 2.0);
             (*share, position, warped.margin() / Z_95 / libm::exp(family.stretch * position))

@@ -138,7 +138,7 @@ impl Surface {
     }
 
     /// How much easier than the goal the game is. Below zero it is harder.
-    pub(super) fn ease(&self, latency_ms: f64, position: f64) -> f64 {
+    pub(crate) fn ease(&self, latency_ms: f64, position: f64) -> f64 {
         self.link.sign
             * (self.posterior.value(&self.bases.features(latency_ms, position)) - self.goal.value)
     }

@@ -46,6 +46,13 @@ fn more_trials_leave_no_bias_in_any_shape() {
 }
 
 #[test]
+fn a_kink_between_two_points_of_the_curve_is_followed() {
+    let game =
+        Synthetic::new(|ms, factor| factor / (1.0 + (ms - 115.0).max(0.0) / 70.0), Noise::Skewed);
+    assert!(game.worst_error(&run(&game, &options(40_000)).unwrap(), 250.0) < 0.025);
+}
+
+#[test]
 fn a_score_of_hit_or_miss_works_too() {
     let game = Synthetic::new(linear, Noise::Coin);
     assert!(game.worst_error(&run(&game, &options(200_000)).unwrap(), 250.0) < 0.03);
