@@ -80,7 +80,7 @@ impl Chart {
         });
         let (lowest, highest) = extent(&|_, point| [point.low, point.high]);
         let span = (high - low).max(0.02);
-        (lowest.max(low - span) - span / 20.0, highest.min(high + span) + span / 20.0)
+        (lowest.max(low - 3.0 * span) - span / 20.0, highest.min(high + 3.0 * span) + span / 20.0)
     }
 
     fn draw(&self, svg: &mut String) -> Result<(), Box<dyn std::error::Error>> {
