@@ -119,6 +119,11 @@ impl Compensator {
         self.follow_latency();
     }
 
+    /// The latency given to [`set_override`](Self::set_override), while it is in force.
+    pub fn override_ms(&self) -> Option<f64> {
+        self.override_ms
+    }
+
     /// Uses one of the profile's manual levels, or with `None` goes back to following latency.
     pub fn set_level(&mut self, level: Option<&str>) -> Result<(), UnknownName> {
         let names = || self.profile.spec().levels.iter().map(|level| level.name.as_str());

@@ -28,6 +28,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `file` | `Profile::load`, and `ProfileWatcher` for reloading while the game runs |
+//! | `listen` | The `listen` module, which takes latency from `lagfair probe` |
+//! | `link` | The `link` module: a model of a network link, and a delay line |
 //! | `trial` | The `trial` module, through which `lagfair calibrate --exec` plays a game |
 //! | `schema` | `Profile::json_schema` |
 
@@ -35,6 +37,10 @@ mod adjustment;
 mod clock;
 mod compensator;
 mod estimator;
+#[cfg(feature = "link")]
+pub mod link;
+#[cfg(feature = "listen")]
+pub mod listen;
 mod profile;
 mod ramp;
 mod scalable;

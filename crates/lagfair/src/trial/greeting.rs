@@ -180,7 +180,7 @@ pub struct Supports {
     pub settings: bool,
     /// A trial's `adaptation`.
     pub adaptation: bool,
-    /// Latency that varies within a round.
+    /// A trial's `jitter`.
     pub jitter: bool,
 }
 
@@ -281,6 +281,13 @@ impl Greeting {
                     return Err(UnknownName::new("setting", name, names).to_string());
                 }
             }
+        }
+        match &trial.jitter {
+            Some(_) if !self.supports.jitter => {
+                return Err("the greeting does not list `jitter` under `supports`".to_owned());
+            }
+            Some(jitter) => within("the jitter in ms", jitter.sd_ms, 0.0, MAX_LATENCY_MS)?,
+            None => {}
         }
         match trial.adaptation {
             Some(_) if !self.supports.adaptation => {

@@ -2,6 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::link::{Jitter, Link, LinkSpec};
+
 /// Numbers by name: scales, settings or metrics.
 pub type Values = BTreeMap<String, f64>;
 
@@ -24,6 +26,20 @@ pub struct Trial {
     /// The share of the latency that simulated players allow for, if not their own default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adaptation: Option<f64>,
+    /// How the latency varies during the round, if it does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub jitter: Option<Jitter>,
+}
+
+impl Trial {
+    /// The link that delays this round's input by `delay_ms` and its jitter, if it has any.
+    pub fn jittery_link(&self, delay_ms: f64) -> Option<Link> {
+        let spec = LinkSpec { delay_ms, jitter: self.jitter.clone()?, ..Default::default() };
+        Some(
+            Link::new(spec, u64::from(self.player) << 32 | u64::from(self.seed))
+                .starting_anywhere(),
+        )
+    }
 }
 
 /// Writes 60 for 60.0, which a game that reads an integer would refuse.

@@ -6,6 +6,8 @@ mod curves;
 mod estimator;
 mod faults;
 mod help;
+mod link;
+mod listen;
 mod protocol;
 mod reload;
 mod scaler;

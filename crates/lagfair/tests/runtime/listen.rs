@@ -1,0 +1,151 @@
+use std::net::{SocketAddr, UdpSocket};
+use std::time::Duration;
+
+use lagfair::Compensator;
+use lagfair::listen::{Listener, Origin, Reading, SUBSCRIBE};
+use proptest::prelude::*;
+
+use crate::{HITBOX, cases, hitbox, ms, profile};
+
+fn socket(port: u16) -> UdpSocket {
+    let socket = UdpSocket::bind(("127.0.0.1", port)).unwrap();
+    socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+    socket
+}
+
+fn reading(client: u32, rtt_ms: f64) -> Reading {
+    Reading { origin: Origin::Enet, client, address: Some([192, 0, 2, 7].into()), rtt_ms }
+}
+
+struct Game {
+    listener: Listener,
+    player: Compensator,
+    now_ms: f64,
+}
+
+impl Game {
+    fn new(port: u16) -> Self {
+        Self {
+            listener: Listener::on_port(port),
+            player: Compensator::new(profile(HITBOX)),
+            now_ms: 0.0,
+        }
+    }
+
+    fn frame(&mut self, after_ms: f64) {
+        self.now_ms += after_ms;
+        self.listener.feed(ms(self.now_ms), &mut self.player);
+    }
+
+    /// Plays frames, with its clock stopped, until a datagram that is on its way has had its effect.
+    fn await_latency(&mut self, latency_ms: f64) {
+        assert!((0..30_000).any(|_| {
+            std::thread::sleep(Duration::from_millis(1));
+            self.frame(0.0);
+            self.player.latency_ms() == Some(latency_ms)
+        }));
+    }
+
+    fn subscribe(&mut self, probe: &UdpSocket) -> SocketAddr {
+        self.frame(1000.0);
+        let mut buffer = [0; 16];
+        let (length, address) = probe.recv_from(&mut buffer).unwrap();
+        assert_eq!(&buffer[..length], SUBSCRIBE);
+        address
+    }
+}
+
+fn free_port() -> u16 {
+    socket(0).local_addr().unwrap().port()
+}
+
+#[test]
+fn a_game_finds_a_probe_that_starts_late_and_restarts() {
+    let port = free_port();
+    let mut game = Game::new(port);
+    for rtt_ms in [120.0, 60.0] {
+        (0..10).for_each(|_| game.frame(500.0));
+        assert_eq!((game.listener.live(), hitbox(&game.player)), (None, 1.0));
+        let probe = socket(port);
+        probe.send_to(&reading(0, rtt_ms).encode(), game.subscribe(&probe)).unwrap();
+        game.await_latency(rtt_ms);
+        assert_eq!(game.listener.live(), Some(&reading(0, rtt_ms)));
+    }
+}
+
+#[test]
+fn junk_strangers_and_other_clients_change_nothing() {
+    let probe = socket(0);
+    let mut game = Game::new(probe.local_addr().unwrap().port());
+    let address = game.subscribe(&probe);
+    probe.send_to(&reading(0, 100.0).encode(), address).unwrap();
+    game.await_latency(100.0);
+
+    game.now_ms += 100.0;
+    socket(0).send_to(&reading(0, 1.0).encode(), address).unwrap();
+    let junk = [
+        vec![],
+        vec![1; 4],
+        vec![0xFF; 2000],
+        reading(0, -1.0).encode(),
+        reading(0, 1.0).encode()[..30].into(),
+        reading(1, 1.0).encode(),
+    ];
+    junk.iter()
+        .chain([&reading(0, 60.0).encode()])
+        .for_each(|datagram| drop(probe.send_to(datagram, address)));
+    // Had any lower figure been taken, the floor would now hide this one.
+    game.await_latency(60.0);
+}
+
+#[test]
+fn polling_tells_clients_apart_and_takes_a_bounded_number_without_allocating() {
+    let probe = socket(0);
+    let mut game = Game::new(probe.local_addr().unwrap().port());
+    let address = game.subscribe(&probe);
+    (0..100).for_each(|client| drop(probe.send_to(&reading(client, 20.0).encode(), address)));
+    let mut clients = Vec::with_capacity(100);
+    let counted = allocation_counter::measure(|| {
+        for _ in 0..30_000 {
+            let readings = game.listener.poll(ms(2000.0));
+            assert!(readings.len() <= 64);
+            clients.extend(readings.iter().map(|reading| reading.client));
+            if clients.len() == 100 {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    });
+    assert!(clients.into_iter().eq(0..100) && counted.count_total == 0);
+}
+
+#[test]
+fn the_fork_keeps_its_help_through_silence_and_yields_to_a_probe() {
+    let (probe, fork) = (socket(0), SocketAddr::from(([127, 0, 0, 1], free_port())));
+    let mut game = Game::new(probe.local_addr().unwrap().port());
+    game.listener.listen_to_fork_at(fork).unwrap();
+    let address = game.subscribe(&probe);
+    socket(0).send_to(&120_u32.to_le_bytes(), fork).unwrap();
+    game.await_latency(120.0);
+    [&b"junk"[..], &[5, 0, 0], &[5, 0, 0, 0, 0]]
+        .iter()
+        .for_each(|junk| drop(socket(0).send_to(junk, fork)));
+    (0..100).for_each(|_| game.frame(1000.0));
+    assert_eq!((hitbox(&game.player), game.listener.live().unwrap().origin), (2.0, Origin::Fork));
+
+    probe.send_to(&reading(0, 30.0).encode(), address).unwrap();
+    game.await_latency(30.0);
+    assert_eq!(game.listener.live().unwrap().origin, Origin::Enet);
+}
+
+proptest! {
+    #![proptest_config(cases(500))]
+
+    #[test]
+    fn a_reading_survives_the_wire_and_a_damaged_one_stays_plausible(client: u32, rtt_ms in 0.0..1e4, at in 0..35_usize, byte: u8) {
+        let mut datagram = reading(client, rtt_ms).encode();
+        prop_assert_eq!(Reading::decode(&datagram), Some(reading(client, rtt_ms)));
+        datagram[at] = byte;
+        prop_assert!(Reading::decode(&datagram).is_none_or(|damaged| (0.0..=1e4).contains(&damaged.rtt_ms)));
+    }
+}
