@@ -1,6 +1,10 @@
 use std::collections::VecDeque;
 
+use std::time::Duration;
+
 use glam::DVec2;
+use lagfair::link::{DelayLine, Link};
+use lagfair::trial::Trial;
 use lagfair_players::AimAction;
 
 /// How often simulated hands act.
@@ -12,6 +16,29 @@ pub(crate) struct DelayedMouse {
     /// How far into a tick each action arrives.
     arrival_s: f64,
     velocity: DVec2,
+    network: Option<Network>,
+}
+
+/// Carries each tick's action as a packet, so that jitter bunches and stalls the cursor.
+struct Network {
+    link: Link,
+    packets: DelayLine<AimAction>,
+    now: Duration,
+}
+
+impl Network {
+    /// Sends one action, and returns the sum of those that arrive nearest to this tick.
+    fn exchange(&mut self, action: AimAction) -> AimAction {
+        let tick = Duration::from_secs_f64(TICK_S);
+        self.packets.push(self.link.send(self.now).due, action);
+        let (mut velocity, mut fire) = (DVec2::ZERO, false);
+        while let Some(arrived) = self.packets.pop_due(self.now + tick / 2) {
+            velocity += DVec2::from(arrived.velocity);
+            fire |= arrived.fire;
+        }
+        self.now += tick;
+        AimAction { velocity: velocity.into(), fire }
+    }
 }
 
 /// Part of a tick, as the game receives it.
@@ -29,12 +56,25 @@ impl DelayedMouse {
             on_the_way: vec![AimAction::default(); ticks as usize].into(),
             arrival_s: (delay_s - ticks * TICK_S).max(0.0),
             velocity: DVec2::ZERO,
+            network: None,
         }
+    }
+
+    /// Delays by the local delay, and by the trial's latency with its jitter.
+    pub(crate) fn for_trial(trial: &Trial, local_delay_s: f64) -> Self {
+        // The network delivers on ticks, so the part of a tick that is left over stays out of it.
+        let odd_ms = trial.latency_ms % (TICK_S * 1000.0);
+        let Some(link) = trial.jittery_link(trial.latency_ms - odd_ms) else {
+            return Self::new(local_delay_s + trial.latency_ms / 1000.0);
+        };
+        let network = Network { link, packets: DelayLine::default(), now: Duration::ZERO };
+        Self { network: Some(network), ..Self::new(local_delay_s + odd_ms / 1000.0) }
     }
 
     /// Sends one tick's action, and returns that tick before and after an earlier one arrives.
     #[inline]
     pub(crate) fn tick(&mut self, action: AimAction) -> [Stretch; 2] {
+        let action = self.network.as_mut().map_or(action, |network| network.exchange(action));
         self.on_the_way.push_back(action);
         let arrived = self.on_the_way.pop_front().unwrap_or(action);
         let before = std::mem::replace(&mut self.velocity, arrived.velocity.into());

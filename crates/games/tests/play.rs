@@ -1,6 +1,7 @@
 //! The reference games with their simulated players.
 #![allow(clippy::unwrap_used)]
 
+use lagfair::link::Jitter;
 use lagfair::trial::{Outcome, Trial, Values};
 use lagfair_games::juke::Clicks;
 use lagfair_players::Population;
@@ -46,6 +47,21 @@ fn latency_counts_below_one_frame() {
             mean(game, &trial(62.0, &[], &[])),
             "{game}"
         );
+    }
+}
+
+#[test]
+fn jitter_costs_score_and_next_to_none_costs_none() {
+    for game in ["aim", "flappy"] {
+        let steady = trial(84.0, &[], &[]);
+        let with = |sd_ms| {
+            mean(
+                game,
+                &Trial { jitter: Some(Jitter { sd_ms, ..Default::default() }), ..steady.clone() },
+            )
+        };
+        assert!((with(1e-3) / mean(game, &steady) - 1.0).abs() < 0.02, "{game}");
+        assert!(with(40.0) < 0.93 * mean(game, &steady), "{game}");
     }
 }
 
@@ -117,7 +133,7 @@ proptest! {
             let mut pick = |name: &String, min: f64, max: f64| (name.clone(), (min + (max - min) * shares.next().unwrap()).min(max));
             let scales = greeting.attributes.iter().map(|each| pick(&each.name, each.min, each.max)).collect();
             let settings = greeting.settings.iter().map(|each| pick(&each.name, each.min, each.max)).collect();
-            let trial = Trial { seed, player, latency_ms, scales, settings, adaptation: shares.next() };
+            let trial = Trial { seed, player, latency_ms, scales, settings, adaptation: shares.next(), jitter: Some(Jitter { sd_ms: latency_ms / 4.0, ..Default::default() }).filter(|_| seed % 2 == 0) };
             let outcome = game.play(&trial).unwrap();
             prop_assert!(outcome.score >= 0.0 && outcome.metrics.values().all(|value| value.is_finite()));
             prop_assert_eq!(outcome, game.play(&trial).unwrap());

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use lagfair::Profile;
+use lagfair::link::Jitter;
 use lagfair::trial::{Greeting, Trial, Values};
 use serde::Serialize;
 
@@ -26,6 +27,8 @@ pub struct Grid {
     pub profile: Option<Profile>,
     /// The share of the latency that simulated players allow for, if not the game's own figure.
     pub adaptation: Option<f64>,
+    /// How latencies above zero vary during a round.
+    pub jitter: Option<Jitter>,
     /// Rounds in each condition. Each has its own player, who plays every condition.
     pub rounds: usize,
     /// Picks the players and their rounds.
@@ -110,6 +113,7 @@ impl Grid {
                 scales,
                 settings,
                 adaptation: self.adaptation,
+                jitter: self.jitter.clone().filter(|_| latency_ms > 0.0),
             };
             greeting.check_trial(&trial).map_err(Error::Invalid)?;
             Ok(trial)

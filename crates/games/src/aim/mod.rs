@@ -23,7 +23,7 @@ impl Default for Aim {
         let default = Population::default().typical.aiming.adaptation;
         Self(Greeting {
             metrics: vec![Score::higher("accuracy"), Score::higher("shots")],
-            supports: Supports { settings: true, adaptation: true, jitter: false },
+            supports: Supports { settings: true, adaptation: true, jitter: true },
             settings: vec![
                 setting("target_size", 1.0, 0.05..=20.0, "the side of the square target, in m"),
                 setting("target_speed", 5.0, 0.0..=30.0, "its speed along the wall, in m/s"),
@@ -61,7 +61,7 @@ impl Game for Aim {
         let latency_s = trial.latency_ms / 1000.0;
         let mut range = Range::new(rules, trial.seed);
         let mut aimer = Aimer::new(&person, latency_s, TICK_S, slips);
-        let mut mouse = DelayedMouse::new(person.aiming.local_delay_s + latency_s);
+        let mut mouse = DelayedMouse::for_trial(trial, person.aiming.local_delay_s);
         let mut play_for = |length_s: f64| {
             let (mut hits, mut shots) = (0.0, 0.0);
             for _ in 0..(length_s / TICK_S).round() as u32 {

@@ -4,6 +4,9 @@ mod course;
 mod flight;
 mod plan;
 
+use std::collections::VecDeque;
+use std::time::Duration;
+
 use course::View;
 pub use course::{Course, LAST_PIPE};
 use lagfair::trial::{
@@ -29,7 +32,7 @@ impl Default for Flappy {
         let timing = Population::default().typical.timing;
         Self(Greeting {
             metrics: vec![Score::lower("flaps"), Score::higher("finished")],
-            supports: Supports { settings: true, adaptation: true, jitter: false },
+            supports: Supports { settings: true, adaptation: true, jitter: true },
             settings: vec![setting(
                 "timing_spread_ms",
                 timing.spread_s * 1000.0,
@@ -63,12 +66,11 @@ impl Game for Flappy {
 
         // The course runs one reaction time behind the finger: it is what the player can answer.
         let reaction_s = bot.finger.reaction_s();
-        let mut now_s = 0.0;
+        let mut link = trial.jittery_link(trial.latency_ms);
+        let (mut now_s, mut flaps_s) = (0.0, VecDeque::new());
         while !course.is_over() {
             let press_s = bot.next_press_s(now_s, &course.view());
-            let next_flap_s =
-                bot.presses_s.get(course.flaps()).map(|pressed_s| pressed_s + latency_s);
-            if let Some(flap_s) = next_flap_s.filter(|flap_s| flap_s + reaction_s <= press_s) {
+            if let Some(flap_s) = flaps_s.pop_front_if(|flap_s| *flap_s + reaction_s <= press_s) {
                 now_s = flap_s + reaction_s;
                 course.advance_to(flap_s);
                 course.flap();
@@ -77,6 +79,10 @@ impl Game for Flappy {
                 course.advance_to(press_s - reaction_s);
                 bot.finger.press(press_s);
                 bot.presses_s.push(press_s);
+                let arrival = link.as_mut().map(|link| link.send(Duration::from_secs_f64(press_s)));
+                flaps_s.push_back(
+                    arrival.map_or(press_s + latency_s, |arrival| arrival.due.as_secs_f64()),
+                );
             }
         }
         let outcome = Outcome::new(course.score().into()).with("flaps", course.flaps() as f64);

@@ -82,6 +82,12 @@ impl Session<'_> {
         for (_, profile) in &self.options.comparisons {
             conditions.extend(self.conditions_with(profile, &latencies_ms, adaptation)?);
         }
+        if let Some(jitter) = &self.options.jitter {
+            conditions[1..]
+                .iter_mut()
+                .for_each(|condition| condition.jitter = Some(jitter.clone()));
+            calibration.notes.push("The check ran under jitter, which the curve and the scores without help do not allow for.".to_owned());
+        }
         let players = trials / (SEEDS * conditions.len());
         if players < FEWEST_PLAYERS {
             let least = FEWEST_PLAYERS * SEEDS * conditions.len();

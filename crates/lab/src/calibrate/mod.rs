@@ -6,6 +6,7 @@ pub(crate) mod conclusion;
 pub(crate) mod result;
 mod search;
 
+use lagfair::link::Jitter;
 use lagfair::trial::{Effort, Greeting, Trial, Values};
 use lagfair::{MAX_LATENCY_MS, Profile};
 pub use search::MIN_BUDGET;
@@ -48,6 +49,8 @@ pub struct Options {
     pub adaptation: Option<f64>,
     /// People's rounds with latency and no help, from which to set that share.
     pub playtest: Option<Playtest>,
+    /// How latency varies during the rounds of the check. The fit is always at steady latency.
+    pub jitter: Option<Jitter>,
     /// Other profiles to measure in the check, with their names.
     pub comparisons: Vec<(String, Profile)>,
 }
@@ -65,6 +68,7 @@ impl Default for Options {
             settings: Values::new(),
             adaptation: None,
             playtest: None,
+            jitter: None,
             comparisons: Vec::new(),
         }
     }
@@ -173,7 +177,14 @@ impl Session<'_> {
         )?;
         self.measure.check_target(*target)?;
         let probe = self.trial(0.0, Values::new(), adaptation.or(playtest.as_ref().map(|_| 0.5)));
-        self.runner.greeting().check_trial(&probe).map_err(Error::Invalid)?;
+        require(
+            check > 0 || self.options.jitter.is_none(),
+            "jitter applies to the check, so it cannot be 0",
+        )?;
+        self.runner
+            .greeting()
+            .check_trial(&Trial { jitter: self.options.jitter.clone(), ..probe })
+            .map_err(Error::Invalid)?;
         let latencies_ms = round_latencies(*max_latency_ms, TABLE_ROWS);
         for (name, profile) in comparisons {
             self.conditions_with(profile, &latencies_ms, None)
@@ -190,6 +201,7 @@ impl Session<'_> {
             scales,
             settings: self.options.settings.clone(),
             adaptation,
+            jitter: None,
         }
     }
 

@@ -83,9 +83,9 @@ impl Calibration {
                     "Check inconclusive: {measured}. A larger --check can settle whether it is within {tolerance}%."
                 )
             }
-            Some(Verdict::Fail) => format!(
-                "Check FAILED: {measured}. Do not ship this profile; try a larger --budget."
-            ),
+            Some(Verdict::Fail) => {
+                format!("Check FAILED: {measured}. Do not ship this profile as it is.")
+            }
             None => "No row of the check was within reach of parity.".to_owned(),
         }
     }

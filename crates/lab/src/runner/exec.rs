@@ -17,6 +17,8 @@ use crate::error::{Error, Result};
 const FIRST_ANSWER: Duration = Duration::from_secs(90);
 const LATER_ANSWERS: Duration = Duration::from_secs(30);
 const TIMES_THE_SLOWEST: u32 = 10;
+/// Each request carries the whole trace, and must fit in one line.
+const MOST_TRACE_SAMPLES: usize = 20_000;
 
 /// How to run a game that speaks the trial protocol.
 #[derive(Debug, Clone)]
@@ -95,6 +97,15 @@ impl Runner for Exec {
             .iter()
             .try_for_each(|trial| self.greeting.check_trial(trial))
             .map_err(Error::Invalid)?;
+        if trials
+            .iter()
+            .flat_map(|trial| &trial.jitter)
+            .any(|jitter| jitter.trace.len() > MOST_TRACE_SAMPLES)
+        {
+            return Err(Error::Invalid(format!(
+                "a trace for --exec may have at most {MOST_TRACE_SAMPLES} samples"
+            )));
+        }
         let recall = |trial| self.journal.as_ref()?.recall(trial).inspect(|_| progress());
         let mut outcomes: Vec<Option<Outcome>> = trials.iter().map(recall).collect();
         let waiting =
@@ -177,7 +188,7 @@ impl Shared {
             Instant::now(),
         );
         let awaited =
-            || format!("its reply to {}", serde_json::to_string(&request).unwrap_or_default());
+            || format!("its reply to {}", quote(&serde_json::to_vec(&request).unwrap_or_default()));
         process.ask(request.clone());
         let reply: Reply = self.receive(process, self.patience(), &awaited)?;
         self.slowest_ms.fetch_max(started.elapsed().as_millis() as u64 + 1, Relaxed);
