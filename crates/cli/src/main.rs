@@ -5,7 +5,9 @@ mod output;
 mod parse;
 mod presets;
 mod progress;
+mod stop;
 mod subject;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -21,6 +23,7 @@ use clap::Parser;
 Examples:
   lagfair calibrate flappy                   Find the help that a reference game needs
   lagfair calibrate --exec './my-game --bot' The same for your own game
+  lagfair probe                              Measure a stream's latency for the games on its host
   lagfair init && lagfair eval lagfair.toml  Start a profile by hand, and preview it"
 )]
 struct Cli {

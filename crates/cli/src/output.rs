@@ -9,7 +9,7 @@ use atomic_write_file::AtomicWriteFile;
 use comfy_table::{CellAlignment, Table, presets};
 
 /// A name from a game or a file must not act on the terminal.
-fn printable(text: impl Display) -> String {
+pub fn printable(text: impl Display) -> String {
     text.to_string().replace(|character: char| character.is_control() && character != '\n', " ")
 }
 

@@ -13,6 +13,16 @@ pub fn latency(text: &str) -> Result<f64, String> {
     if latency_ms >= 0.0 { Ok(latency_ms) } else { Err("a latency cannot be negative".to_owned()) }
 }
 
+/// A latency that is to be made, and so has a limit.
+pub fn delay(text: &str) -> Result<f64, String> {
+    within(text.strip_suffix("ms").unwrap_or(text), 0.0..=lagfair::MAX_LATENCY_MS)
+}
+
+pub fn within(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64, String> {
+    let number = Some(number(text)?).filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("it must be from {} to {}", range.start(), range.end()))
+}
+
 pub fn seconds(text: &str) -> Result<std::time::Duration, String> {
     let duration = std::time::Duration::try_from_secs_f64(number(text)?)
         .ok()

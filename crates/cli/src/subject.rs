@@ -1,14 +1,12 @@
 //! The game that a command plays: a reference game, or another program.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use lagfair_lab::{Exec, ExecOptions, InProcess, Runner};
 
-use crate::{output, parse};
+use crate::{output, parse, stop};
 
 #[derive(clap::Args)]
 pub struct Subject {
@@ -61,9 +59,7 @@ impl Subject {
         job: impl FnOnce(&mut dyn Runner) -> Result<T>,
     ) -> Result<T> {
         // The copies have process groups of their own, so Ctrl-C reaches them only through us.
-        let interrupt = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&interrupt);
-        ctrlc::set_handler(move || flag.store(true, Relaxed))?;
+        let interrupt = stop::flag()?;
         let mut exec = Exec::start(ExecOptions {
             command: command.to_owned(),
             jobs,

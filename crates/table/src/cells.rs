@@ -112,13 +112,16 @@ impl Cells {
         bounds.map(|bounds| &self.text[bounds[0] as usize..bounds[1] as usize])
     }
 
-    pub(crate) fn label_indices(&self, column: usize) -> Vec<usize> {
-        let mut indices = HashMap::new();
+    /// Each cell's number, and each number's label.
+    pub(crate) fn labels(&self, column: usize) -> (Vec<usize>, Vec<String>) {
+        let (mut indices, mut names) = (HashMap::new(), Vec::new());
         let index = |cell: &[u8]| {
-            let next = indices.len();
-            *indices.entry(cell.to_ascii_lowercase()).or_insert(next)
+            *indices.entry(cell.to_ascii_lowercase()).or_insert_with(|| {
+                names.push(String::from_utf8_lossy(cell).into_owned());
+                names.len() - 1
+            })
         };
-        self.column(column).map(index).collect()
+        (self.column(column).map(index).collect(), names)
     }
 }
 

@@ -47,6 +47,16 @@ impl fmt::Display for TableError {
     }
 }
 
+/// At most [`MAX_BYTES`] of a text file. UTF-16 is decoded, and other bytes pass as they are, so
+/// that no two labels can become one.
+pub fn decode<R: Read>(input: R) -> io::Take<impl Read + use<R>> {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(input)
+        .take(MAX_BYTES)
+}
+
 /// A fault, before the file's name is attached.
 struct Fault(Option<u64>, String);
 
@@ -88,7 +98,7 @@ pub struct Table {
     file: String,
     headings: Vec<String>,
     numbers: Vec<Vec<f64>>,
-    labels: Vec<Vec<usize>>,
+    labels: Vec<(Vec<usize>, Vec<String>)>,
     lines: Vec<u64>,
     incomplete_lines: Vec<u64>,
 }
@@ -127,12 +137,7 @@ impl Table {
         columns: &[Column],
         decimal: Option<Decimal>,
     ) -> Result<Self, Fault> {
-        // UTF-16 is decoded. Other bytes pass as they are, so no two labels can become one.
-        let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(input)
-            .take(MAX_BYTES);
+        let mut text = decode(input);
         let mut head = Vec::new();
         text.by_ref().take(header::SEARCHED_BYTES).read_to_end(&mut head)?;
         let header = header::find(&head, columns)?;
@@ -142,7 +147,7 @@ impl Table {
         }
         let numbers = number::parse_columns(&cells, columns, &header, decimal)?;
         let label = |(index, column): (usize, &Column)| {
-            if column.numeric { Vec::new() } else { cells.label_indices(index) }
+            if column.numeric { Default::default() } else { cells.labels(index) }
         };
         Ok(Self {
             file: file.to_owned(),
@@ -161,7 +166,12 @@ impl Table {
 
     /// A label column's values, numbered from 0 in order of first appearance.
     pub fn labels(&self, column: usize) -> &[usize] {
-        &self.labels[column]
+        &self.labels[column].0
+    }
+
+    /// The label that each of those numbers stands for.
+    pub fn label_names(&self, column: usize) -> &[String] {
+        &self.labels[column].1
     }
 
     /// A column's name as the file spells it.

@@ -1,15 +1,14 @@
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use comfy_table::CellAlignment;
 use lagfair::{Compensator, UnknownName};
-use lagfair_net::{Trace, TraceFormat};
-use lagfair_table::Decimal;
+use lagfair_net::Trace;
 use serde::{Serialize, Serializer};
 
 use crate::presets::load_profile;
+use crate::trace::TraceArgs;
 use crate::{output, parse};
 
 const PREVIEW_MS: [f64; 9] = [0.0, 20.0, 40.0, 60.0, 90.0, 120.0, 180.0, 250.0, 400.0];
@@ -25,21 +24,10 @@ pub struct Eval {
     /// A profile's file, or a preset's name
     profile: PathBuf,
     /// One latency, or several with commas
-    #[arg(long, value_name = "MS", value_delimiter = ',', allow_negative_numbers = true, value_parser = parse::latency)]
+    #[arg(long, value_name = "MS", value_delimiter = ',', conflicts_with = "trace", allow_negative_numbers = true, value_parser = parse::latency)]
     latency: Vec<f64>,
-    /// A table of times and round trips, such as time_ms,rtt_ms, to run through the estimator and
-    /// smoothing; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with = "latency")]
-    trace: Option<PathBuf>,
-    /// The trace's column of round trips
-    #[arg(long, value_name = "NAME", requires = "trace")]
-    column: Option<String>,
-    /// The trace's column of times
-    #[arg(long, value_name = "NAME", requires = "trace")]
-    time_column: Option<String>,
-    /// The trace's decimal mark, where it is unclear: point or comma
-    #[arg(long, value_name = "MARK", requires = "trace")]
-    decimal: Option<Decimal>,
+    #[command(flatten)]
+    trace: TraceArgs,
     /// A game variable that a curve depends on
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse::named)]
     set: Vec<(String, f64)>,
@@ -83,8 +71,8 @@ impl Eval {
             player.set_variable(name, *value);
         }
         player.settle();
-        match &self.trace {
-            Some(path) => self.along(&self.read_trace(path)?, player),
+        match self.trace.read()? {
+            Some(trace) => self.along(&trace, player),
             None => self.preview(&player),
         }
     }
@@ -127,21 +115,6 @@ impl Eval {
         output::table(header, players.iter().map(row), CellAlignment::Right)
     }
 
-    fn read_trace(&self, path: &Path) -> Result<Trace> {
-        let format = TraceFormat {
-            time_column: self.time_column.clone(),
-            column: self.column.clone(),
-            decimal: self.decimal,
-        };
-        let trace = if path == "-" {
-            Trace::read("standard input", io::stdin(), &format)
-        } else {
-            Trace::open(path, &format)
-        }?;
-        trace.omissions.iter().for_each(output::note);
-        Ok(trace)
-    }
-
     /// Streams its lines, since a trace may be long.
     fn along(&self, trace: &Trace, mut player: Compensator) -> Result<()> {
         if !self.json {
@@ -157,9 +130,7 @@ impl Eval {
         }
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         for sample in &trace.samples {
-            let now =
-                Duration::try_from_secs_f64((sample.time_ms - trace.samples[0].time_ms) / 1000.0)
-                    .unwrap_or(Duration::MAX);
+            let now = trace.offset(sample);
             player.sample(now, sample.rtt_ms);
             player.update(now);
             if self.json {

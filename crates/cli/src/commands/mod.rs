@@ -1,7 +1,9 @@
 mod calibrate;
 mod eval;
 mod games;
+mod impair;
 mod init;
+mod probe;
 mod simulate;
 
 use std::io;
@@ -14,6 +16,8 @@ use crate::output;
 pub enum Command {
     Calibrate(Box<calibrate::Calibrate>),
     Simulate(simulate::Simulate),
+    Probe(probe::Probe),
+    Impair(impair::Impair),
     Eval(eval::Eval),
     Init(init::Init),
     Games(games::Games),
@@ -31,6 +35,8 @@ impl Command {
         match self {
             Self::Calibrate(command) => command.run(),
             Self::Simulate(command) => command.run(),
+            Self::Probe(command) => command.run(),
+            Self::Impair(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Init(command) => command.run(),
             Self::Games(command) => command.run(),

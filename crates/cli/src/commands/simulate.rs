@@ -3,11 +3,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use comfy_table::CellAlignment;
+use lagfair::link::Jitter;
 use lagfair_lab::{Estimate, Grid, SimulatedRow, Simulation, simulate};
 
 use crate::presets::load_profile;
 use crate::progress::TrialCounter;
 use crate::subject::Subject;
+use crate::trace::JitterArgs;
 use crate::{output, parse};
 
 /// Have simulated players play every combination of some latencies and settings
@@ -20,8 +22,8 @@ Examples:
 pub struct Simulate {
     #[command(flatten)]
     subject: Subject,
-    /// Added round-trip times
-    #[arg(long, value_name = "MS", value_delimiter = ',', default_value = "0,60,120,250", allow_negative_numbers = true, value_parser = parse::latency)]
+    /// Added round-trip times [default: 0,60,120,250, or 0 and a trace's median]
+    #[arg(long, value_name = "MS", value_delimiter = ',', allow_negative_numbers = true, value_parser = parse::latency)]
     latency: Vec<f64>,
     /// One of the game's settings or attributes, with the values to try
     #[arg(long, value_name = "NAME=A,B", value_parser = parse::named_list)]
@@ -42,17 +44,24 @@ pub struct Simulate {
     /// Print only JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    jitter: JitterArgs,
 }
 
 impl Simulate {
     pub fn run(self) -> Result<()> {
         let profile = self.profile.as_deref().map(load_profile).transpose()?;
+        let (jitter, median_ms) = self.jitter.read()?;
+        let usual_ms =
+            median_ms.map_or(vec![0.0, 60.0, 120.0, 250.0], |median_ms| vec![0.0, median_ms]);
+        let latencies_ms = if self.latency.is_empty() { usual_ms } else { self.latency };
         let simulation = self.subject.run(None, |runner| {
             let rounds = self.rounds.unwrap_or(
                 lagfair_lab::Options::default().effort(runner.greeting()).budget.div_ceil(50),
             );
             let grid = Grid {
-                latencies_ms: self.latency,
+                latencies_ms,
+                jitter: Some(jitter).filter(Jitter::varies),
                 values: self.set,
                 profile,
                 adaptation: self.adaptation,

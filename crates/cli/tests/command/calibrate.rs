@@ -52,6 +52,23 @@ fn simulate_has_a_row_for_each_combination() {
 }
 
 #[test]
+fn simulations_and_checks_run_under_jitter_or_a_trace() {
+    let desk = Desk::new().with("t.csv", "time_ms,rtt_ms\n0,60\n400,60\n800,400\n");
+    let rows = |options: &str| {
+        desk.json(&format!("simulate flappy --rounds 2000 {options}"))["rows"].clone()
+    };
+    let steady = rows("--latency 0,60");
+    for varying in [rows("--latency 0,60 --jitter 40"), rows("--trace t.csv")] {
+        assert!(varying[0] == steady[0] && varying[1]["latency_ms"] == 60.0);
+        assert!(varying[1]["score"].as_f64().unwrap() < 0.9 * steady[1]["score"].as_f64().unwrap());
+    }
+    assert_eq!(
+        desk.json("calibrate flappy --budget 5000 --check 5000 --trace t.csv")["check"]["verdict"],
+        "fail"
+    );
+}
+
+#[test]
 fn a_log_of_misses_gives_a_group_with_the_chosen_name() {
     let shots: String = (0..400)
         .map(|shot| {

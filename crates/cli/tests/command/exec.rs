@@ -1,7 +1,6 @@
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
-use crate::Desk;
+use crate::{Desk, wait_until};
 
 /// A game that notes each request, logs freely, and runs `fault` before its 40th answer while the
 /// file `broken` exists.
@@ -25,13 +24,6 @@ done"#
 
 const CALIBRATE: &str = "calibrate --exec 'sh game.sh' --budget 100 --check 0 --jobs 1";
 
-fn wait_until(mut holds: impl FnMut() -> bool) {
-    assert!((0..6000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        holds()
-    }));
-}
-
 fn assert_ended(pid: &str) {
     wait_until(|| {
         let state =
@@ -42,7 +34,8 @@ fn assert_ended(pid: &str) {
 
 #[test]
 fn a_program_gives_the_same_result_as_the_game_built_in() {
-    let (desk, options) = (Desk::new(), "--budget 1000 --check 240 --set target_speed=2");
+    let (desk, options) =
+        (Desk::new(), "--budget 1000 --check 240 --set target_speed=2 --jitter 5");
     let program = format!(
         "calibrate --exec '\"{}\" respond aim' --jobs 3 {options}",
         env!("CARGO_BIN_EXE_lagfair")

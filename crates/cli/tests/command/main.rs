@@ -5,10 +5,22 @@ mod calibrate;
 mod eval;
 #[cfg(unix)]
 mod exec;
+mod network;
+#[path = "../../../net/tests/net/support.rs"]
+mod support;
 
 use std::fs;
 
 use serde_json::Value;
+
+/// Waits for another process, for a minute at most.
+#[track_caller]
+fn wait_until(mut holds: impl FnMut() -> bool) {
+    assert!((0..60_000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+        holds()
+    }));
+}
 
 /// A folder to run the command in.
 struct Desk(tempfile::TempDir);

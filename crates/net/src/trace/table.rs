@@ -1,9 +1,9 @@
-//! Recorded round trips.
-
 use std::io::Read;
-use std::path::Path;
 
-use lagfair_table::{Column, Decimal, Table, TableError};
+use lagfair_table::{Column, Table};
+
+use super::{ByClient, TraceFormat, TraceSample};
+use crate::Error;
 
 const TIME_NAMES: [&str; 6] =
     ["time_ms", "timestamp_ms", "t_ms", "pub_time_ms", "time_s", "time_seconds"];
@@ -13,77 +13,49 @@ const ROUND_TRIP_NAMES: [&str; 9] =
 const REORDERING_MS: f64 = 1000.0;
 const TIME: usize = 0;
 const ROUND_TRIP: usize = 1;
+const CLIENT: usize = 2;
 
-/// One measured round trip.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct TraceSample {
-    /// When, on the file's own clock.
-    pub time_ms: f64,
-    /// How long.
-    pub rtt_ms: f64,
-}
+/// Also says which rows were left out, if any were.
+pub(super) fn read(
+    file: &str,
+    input: impl Read,
+    format: &TraceFormat,
+) -> Result<(ByClient, Option<String>), Error> {
+    let column = |chosen: &Option<String>, usual: &[&str]| match chosen {
+        Some(name) => Column::number([name]),
+        None => Column::number(usual.iter().copied()),
+    };
+    let columns = [
+        column(&format.time_column, &TIME_NAMES),
+        column(&format.column, &ROUND_TRIP_NAMES),
+        Column::label(["client"]).optional(),
+    ];
+    let table = Table::read(file, input, &columns, format.decimal)?;
+    table.require_within(TIME, -1e19..=1e19)?;
+    table.require_within(ROUND_TRIP, 0.0..=1e15)?;
 
-/// What a trace's file leaves unclear.
-#[derive(Debug, Clone, Default)]
-pub struct TraceFormat {
-    /// The column of times, if it has none of the usual names.
-    pub time_column: Option<String>,
-    /// The column of round trips, if it has none of the usual names.
-    pub column: Option<String>,
-    /// The decimal mark.
-    pub decimal: Option<Decimal>,
-}
-
-/// Recorded round trips, in order of time.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Trace {
-    /// At least one.
-    pub samples: Vec<TraceSample>,
-    /// Says which rows were left out, if any were.
-    pub omissions: Option<String>,
-}
-
-impl Trace {
-    /// Reads a table of times and round trips. Both are in ms, unless a heading ends in another
-    /// unit, as in `time_s` or `RTT (us)`.
-    pub fn open(path: &Path, format: &TraceFormat) -> Result<Self, TableError> {
-        Self::from_table(&Table::open(path, &format.columns(), format.decimal)?)
+    let (times, clients) = (table.numbers(TIME), table.labels(CLIENT));
+    let [time_unit_ms, round_trip_unit_ms] =
+        [TIME, ROUND_TRIP].map(|column| unit_ms(table.heading(column)));
+    let jumps_back = |row: &usize| {
+        clients[row - 1] == clients[*row]
+            && (times[row - 1] - times[*row]) * time_unit_ms > REORDERING_MS
+    };
+    if let Some(row) =
+        (1..times.len()).find(jumps_back).filter(|_| !times.is_sorted_by(|a, b| a >= b))
+    {
+        return Err(table
+            .fault(Some(row), format!("time jumps back from {} to {}", times[row - 1], times[row]))
+            .into());
     }
-
-    /// Reads a stream, which errors will call `file`.
-    pub fn read(file: &str, input: impl Read, format: &TraceFormat) -> Result<Self, TableError> {
-        Self::from_table(&Table::read(file, input, &format.columns(), format.decimal)?)
+    let mut by_client = vec![Vec::new(); table.label_names(CLIENT).len()];
+    for ((time, round_trip), &client) in times.iter().zip(table.numbers(ROUND_TRIP)).zip(clients) {
+        by_client[client].push(TraceSample {
+            time_ms: time * time_unit_ms,
+            rtt_ms: round_trip * round_trip_unit_ms,
+        });
     }
-
-    fn from_table(table: &Table) -> Result<Self, TableError> {
-        table.require_within(TIME, -1e19..=1e19)?;
-        table.require_within(ROUND_TRIP, 0.0..=1e15)?;
-        let in_ms = |column| {
-            let unit_ms = unit_ms(table.heading(column));
-            table.numbers(column).iter().map(move |value| value * unit_ms)
-        };
-        let rows = in_ms(TIME).zip(in_ms(ROUND_TRIP));
-        let mut samples: Vec<_> =
-            rows.map(|(time_ms, rtt_ms)| TraceSample { time_ms, rtt_ms }).collect();
-        let newest_first = samples.is_sorted_by(|a, b| a.time_ms >= b.time_ms);
-        let jumps_back = |pair: &[TraceSample]| pair[0].time_ms - pair[1].time_ms > REORDERING_MS;
-        if let Some(row) = samples.windows(2).position(jumps_back).filter(|_| !newest_first) {
-            let (from, to) = (table.numbers(TIME)[row], table.numbers(TIME)[row + 1]);
-            return Err(table.fault(Some(row + 1), format!("time jumps back from {from} to {to}")));
-        }
-        samples.sort_by(|a, b| a.time_ms.total_cmp(&b.time_ms));
-        Ok(Self { samples, omissions: table.omissions() })
-    }
-}
-
-impl TraceFormat {
-    fn columns(&self) -> [Column; 2] {
-        let column = |chosen: &Option<String>, usual: &[&str]| match chosen {
-            Some(name) => Column::number([name]),
-            None => Column::number(usual.iter().copied()),
-        };
-        [column(&self.time_column, &TIME_NAMES), column(&self.column, &ROUND_TRIP_NAMES)]
-    }
+    Ok((table.label_names(CLIENT).iter().cloned().zip(by_client).collect(), table.omissions()))
 }
 
 fn unit_ms(heading: &str) -> f64 {

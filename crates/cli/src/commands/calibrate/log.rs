@@ -40,25 +40,22 @@ pub struct LogArgs {
     /// Count latency up to this as local play, and take it off the rest
     #[arg(long, value_name = "MS", default_value_t = 0.0, requires = "log", value_parser = parse::latency)]
     local_latency: f64,
-    /// The decimal mark, where the file leaves it unclear: point or comma
-    #[arg(long, value_name = "MARK", requires = "log")]
-    decimal: Option<Decimal>,
 }
 
 impl LogArgs {
-    fn log(&self) -> Option<Log> {
+    fn log(&self, decimal: Option<Decimal>) -> Option<Log> {
         Some(Log {
             path: self.log.clone()?,
             latency_column: self.latency_column.clone(),
             player_column: self.player_column.clone(),
             order_column: self.order_column.clone(),
             local_latency_ms: self.local_latency,
-            decimal: self.decimal,
+            decimal,
         })
     }
 
-    pub fn playtest(&self) -> Result<Option<Playtest>> {
-        match (self.log(), &self.score_column) {
+    pub fn playtest(&self, decimal: Option<Decimal>) -> Result<Option<Playtest>> {
+        match (self.log(decimal), &self.score_column) {
             (Some(log), Some(score)) => Ok(Some(Playtest::read(&log, score)?)),
             (Some(_), None) => bail!("with a game named, --log needs --score-column"),
             (None, _) => Ok(None),
@@ -67,11 +64,12 @@ impl LogArgs {
 
     pub fn calibrate(
         &self,
+        decimal: Option<Decimal>,
         attributes: &[String],
         score: &ScoreChoice,
         options: LogOptions,
     ) -> Result<Calibration> {
-        let Some(log) = self.log() else {
+        let Some(log) = self.log(decimal) else {
             bail!("name a game, such as `flappy`, or give --exec or --log")
         };
         let named = |usual: &str| match attributes {

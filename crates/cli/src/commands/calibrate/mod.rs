@@ -3,14 +3,16 @@ mod log;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
+use lagfair::link::Jitter;
 use lagfair::trial::{Effort, Values};
 use lagfair_lab::{Calibration, LogOptions, Options, PathChoice, ScoreChoice, calibrate};
 
 use crate::presets::load_profile;
 use crate::progress::TrialCounter;
 use crate::subject::{Keep, Subject};
+use crate::trace::JitterArgs;
 use crate::{output, parse};
 
 /// Find how much help keeps a game as hard as in local play, and write a profile and a report
@@ -53,6 +55,8 @@ pub struct Calibrate {
     trials: TrialArgs,
     #[command(flatten)]
     log: log::LogArgs,
+    #[command(flatten)]
+    jitter: JitterArgs,
 }
 
 #[derive(clap::Args)]
@@ -109,7 +113,12 @@ impl Calibrate {
             seed: self.seed,
             ..Default::default()
         };
-        let calibration = self.log.calibrate(&self.attribute, score, options)?;
+        ensure!(
+            !self.jitter.read()?.0.varies(),
+            "--jitter and --trace apply to a game's check, and a log has none"
+        );
+        let calibration =
+            self.log.calibrate(self.jitter.trace.decimal, &self.attribute, score, options)?;
         self.make_folder()?;
         deliver::save(&calibration, &self.out)?;
         Ok(calibration)
@@ -128,7 +137,8 @@ impl Calibrate {
             path: PathChoice { attributes: self.attribute.clone(), waypoints: path.clone() },
             settings: set.iter().cloned().collect(),
             adaptation: *adaptation,
-            playtest: self.log.playtest()?,
+            playtest: self.log.playtest(self.jitter.trace.decimal)?,
+            jitter: Some(self.jitter.read()?.0).filter(Jitter::varies),
             comparisons: compare.iter().map(comparison).collect::<Result<_>>()?,
         };
         self.make_folder()?;

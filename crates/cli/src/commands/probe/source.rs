@@ -1,0 +1,131 @@
+//! Where a probe's samples come from. Each source runs on a thread of its own.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::mpsc::SyncSender;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use lagfair::listen::{Origin, Reading};
+use lagfair_net::{Capture, Gauge, HostFilter, Sample, SteamLog, Tap, Trace, wall_clock};
+
+use crate::output;
+
+const LOG_POLL: Duration = Duration::from_millis(200);
+const GAUGE_POLL: Duration = Duration::from_millis(350);
+
+pub enum Source {
+    #[cfg(target_os = "linux")]
+    Live(lagfair_net::LiveCapture, HostFilter),
+    Capture(String, Box<dyn Read + Send>, HostFilter),
+    Steam(SteamLog),
+    Gauge(Gauge),
+    Replay {
+        trace: Trace,
+        repeat: bool,
+    },
+}
+
+/// A sample, and the time from which the output counts.
+pub type Timed = (Sample, Duration);
+
+impl Source {
+    #[cfg(target_os = "linux")]
+    pub fn live(host: HostFilter) -> Result<Self> {
+        Ok(Self::Live(lagfair_net::LiveCapture::open(host.port)?, host))
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn live(host: HostFilter) -> Result<Self> {
+        let capture = if cfg!(windows) {
+            "dumpcap -q -i INTERFACE -w - -f"
+        } else {
+            "sudo tcpdump -U --immediate-mode -i INTERFACE -w -"
+        };
+        anyhow::bail!(
+            "on this system, pipe a capture in:\n    {capture} \"udp port {}\" | lagfair probe --pcap -",
+            host.port
+        )
+    }
+
+    pub fn capture(path: &Path, host: HostFilter) -> Result<Self> {
+        if path == "-" {
+            return Ok(Self::Capture("standard input".to_owned(), Box::new(io::stdin()), host));
+        }
+        let name = path.display().to_string();
+        let file = File::open(path).context(name.clone())?;
+        Ok(Self::Capture(name, Box::new(file), host))
+    }
+
+    /// Runs until the source ends, which only a file or a pipe does.
+    pub fn run(self, samples: &SyncSender<Timed>) -> Result<()> {
+        let started = wall_clock();
+        // If nobody is receiving, the program is about to end.
+        let emit = |sample| drop(samples.send((sample, started)));
+        match self {
+            #[cfg(target_os = "linux")]
+            Self::Live(mut capture, host) => {
+                let mut tap = Tap::new(host);
+                loop {
+                    capture.receive()?.inspect(|datagram| tap.observe(datagram, emit));
+                }
+            }
+            Self::Capture(name, input, host) => read_capture(&name, input, host, samples),
+            Self::Steam(mut log) => loop {
+                log.poll()?.into_iter().for_each(emit);
+                sleep(LOG_POLL);
+            },
+            Self::Gauge(mut gauge) => {
+                let mut failing = false;
+                loop {
+                    let polled = gauge.poll().map(|found| found.into_iter().for_each(emit));
+                    if let (false, Err(error)) =
+                        (std::mem::replace(&mut failing, polled.is_err()), polled)
+                    {
+                        output::note(format_args!("{error}. Still trying."));
+                    }
+                    sleep(GAUGE_POLL);
+                }
+            }
+            Self::Replay { trace, repeat } => loop {
+                replay(&trace, emit);
+                if !repeat {
+                    return Ok(());
+                }
+                sleep(LOG_POLL);
+            },
+        }
+    }
+}
+
+fn read_capture(
+    name: &str,
+    input: impl Read + Send,
+    host: HostFilter,
+    samples: &SyncSender<Timed>,
+) -> Result<()> {
+    let (mut tap, mut any) = (Tap::new(host), false);
+    let end = Capture::read(name, input, |datagram, first_at| {
+        tap.observe(datagram, |sample| any |= samples.send((sample, first_at)).is_ok());
+    })?;
+    end.truncation(name).iter().for_each(output::note);
+    if !any {
+        output::note(format_args!(
+            "{name}: its {} packets hold no ENet round trip on port {}.",
+            end.packets, host.port
+        ));
+    }
+    Ok(())
+}
+
+fn replay(trace: &Trace, emit: impl Fn(Sample)) {
+    let started = Instant::now();
+    for sample in &trace.samples {
+        sleep(trace.offset(sample).saturating_sub(started.elapsed()));
+        let reading =
+            Reading { origin: Origin::Replay, client: 0, address: None, rtt_ms: sample.rtt_ms };
+        emit(Sample { at: wall_clock(), client: "trace".to_owned(), reading });
+    }
+}

@@ -1,0 +1,190 @@
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::net::{SocketAddr, UdpSocket};
+use std::process::{Child, ChildStdout, Stdio};
+use std::time::{Duration, Instant};
+
+use lagfair::listen::{Listener, Origin};
+use lagfair::{Compensator, Profile};
+use lagfair_net::wall_clock;
+use serde_json::{Value, json};
+
+use crate::support::{
+    Peer, RAW_IP, ack, ip_packet, loopback_socket, pcap_header, pcap_record, ping,
+};
+use crate::{Desk, wait_until};
+
+/// A command that runs until it is dropped.
+struct Running(Child, Lines<BufReader<ChildStdout>>);
+
+impl Running {
+    fn start(desk: &Desk, line: &str) -> Self {
+        let mut child = desk
+            .command(&format!("{line} --json"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        Self(child, lines)
+    }
+
+    fn send(&mut self, bytes: &[u8]) {
+        self.0.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+    }
+
+    fn next(&mut self) -> Value {
+        serde_json::from_str(&self.1.next().unwrap().unwrap()).unwrap()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+fn free_port() -> u16 {
+    loopback_socket().local_addr().unwrap().port()
+}
+
+/// A program on the runtime, whose factor is 1 + ms / 100.
+struct Game(Listener, Compensator, Instant);
+
+impl Game {
+    fn new(feed_port: u16) -> Self {
+        let profile =
+            Profile::from_toml("version = 1\n[[group]]\nname = 'size'\ncurve.points = [[300, 4]]")
+                .unwrap();
+        Self(Listener::on_port(feed_port), Compensator::new(profile), Instant::now())
+    }
+
+    fn frame(&mut self) -> f64 {
+        self.0.feed(self.2.elapsed(), &mut self.1);
+        self.1.scale("size", 1.0)
+    }
+}
+
+/// Real ENet peers talk through `impair`, `probe` watches the host, and two games follow.
+fn follow_a_stream(live: bool) {
+    let (desk, host_socket, client_socket, feed_port) =
+        (Desk::new(), loopback_socket(), loopback_socket(), free_port());
+    let host_address = host_socket.local_addr().unwrap();
+    let mut games = [Game::new(feed_port), Game::new(feed_port)];
+    let mut impair = Running::start(
+        &desk,
+        &format!("impair --udp --listen 127.0.0.1:0 --to {host_address} --delay 20"),
+    );
+    let front: SocketAddr = impair.next()["routes"][0]["listen"].as_str().unwrap().parse().unwrap();
+    let source = if live { "" } else { "--pcap -" };
+    let mut probe = Running::start(
+        &desk,
+        &format!(
+            "probe {source} --host 127.0.0.1 --port {} --feed-port {feed_port}",
+            host_address.port()
+        ),
+    );
+    probe.send(&pcap_header(RAW_IP));
+
+    let (mut host, mut client, started) = (Peer::host(), Peer::client(front), Instant::now());
+    for (change, factors) in
+        [("", 1.19..1.35), ("delay 120\n", 2.19..2.35), ("delay 0\n", 1.0..1.15)]
+    {
+        impair.send(change.as_bytes());
+        wait_until(|| {
+            client.pump(&client_socket, started.elapsed(), |_, _, _| {});
+            host.pump(&host_socket, started.elapsed(), |from, to, payload| {
+                if !live {
+                    probe.send(&pcap_record(wall_clock(), &ip_packet(from, to, payload)));
+                }
+            });
+            games.each_mut().map(Game::frame).iter().all(|factor| factors.contains(factor))
+        });
+    }
+    assert_eq!(games[0].0.live().unwrap().origin, Origin::Enet);
+    assert!(probe.next()["rtt_ms"].as_f64().unwrap() >= 19.9);
+    impair.send(b"\n");
+    assert!(impair.next()["down"]["packets"].as_u64().unwrap() > 5);
+    if live {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", probe.0.id())).unwrap();
+        assert!(
+            status.contains("CapPrm:\t0000000000000000") && status.contains("NoNewPrivs:\t1"),
+            "{status}"
+        );
+    }
+    drop(probe);
+    wait_until(|| games[0].frame() == 1.0 && games[0].1.latency_ms().is_none());
+}
+
+#[test]
+fn a_games_help_follows_a_piped_capture_of_a_real_stream() {
+    follow_a_stream(false);
+}
+
+#[test]
+#[ignore = "needs Linux, and root or CAP_NET_RAW"]
+fn a_games_help_follows_a_live_capture_of_a_real_stream() {
+    follow_a_stream(true);
+}
+
+#[test]
+fn a_stored_capture_is_read_at_once_recorded_and_used_as_a_trace() {
+    let (desk, [host, client]) =
+        (Desk::new(), ["192.0.2.1:47999", "192.0.2.7:5000"].map(|end| end.parse().unwrap()));
+    let packets = [
+        (0, host, client, ping(1, 0)),
+        (60, client, host, ack(0, 1, 0)),
+        (90, host, client, ping(2, 90)),
+    ];
+    let records = packets.map(|(ms, from, to, payload)| {
+        pcap_record(Duration::from_millis(5000 + ms), &ip_packet(from, to, &payload))
+    });
+    let file = [pcap_header(RAW_IP), records.concat()].concat();
+    std::fs::write(desk.0.path().join("c.pcap"), &file[..file.len() - 5]).unwrap();
+
+    let line = json!({"time_ms": 60.0, "client": "192.0.2.7:5000", "rtt_ms": 60.0});
+    assert_eq!(desk.json("probe --pcap c.pcap --record r.csv"), line);
+    assert_eq!(desk.json("eval hitbox --trace r.csv"), desk.json("eval hitbox --trace c.pcap"));
+    let notes = desk.command("probe --pcap c.pcap").output().unwrap().stderr;
+    assert!(String::from_utf8(notes).unwrap().contains("truncated; its 2 complete packets"));
+    desk.assert_fault("probe --pcap c.pcap --record r.csv", &["cannot record to r.csv"]);
+    desk.assert_fault("probe --pcap r.csv", &["r.csv: this is not a pcap"]);
+}
+
+#[test]
+fn a_replayed_trace_reaches_games_and_the_forks_listeners() {
+    let (desk, feed_port) =
+        (Desk::new().with("t.csv", "time_ms,rtt_ms\n0,80\n50,80\n"), free_port());
+    let fork = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let line = format!(
+        "probe --trace t.csv --loop --feed-port {feed_port} --fork {}",
+        fork.local_addr().unwrap().port()
+    );
+    let (_probe, mut game, mut datagram) =
+        (Running::start(&desk, &line), Game::new(feed_port), [0; 8]);
+    wait_until(|| game.frame() > 1.0 && game.1.latency_ms() == Some(80.0));
+    assert_eq!((fork.recv(&mut datagram).unwrap(), datagram[0]), (4, 80));
+    desk.assert_fault(&line, &["Is another probe running?"]);
+}
+
+#[test]
+fn impair_listens_on_loopback_unless_told_and_names_mistakes() {
+    let desk = Desk::new();
+    let routes =
+        Running::start(&desk, "impair --listen 0 --to localhost:9").next()["routes"].clone();
+    assert_eq!(
+        [&routes[0]["transport"], &routes[1]["transport"], &routes[1]["to"]],
+        ["udp", "tcp", "127.0.0.1:9"]
+    );
+    assert!(routes[0]["listen"].as_str().unwrap().starts_with("127.0.0.1:"));
+    for (options, cause) in [
+        ("--to 9", "other than the proxy's own"),
+        ("--to 127.0.0.1", "give the server's port"),
+        ("--to 127.0.0.1 --ports 1-999", "at most 128"),
+        ("--listen 5 --to 127.0.0.1 --sunshine", "no port"),
+        ("--to 9 --delay -5", "from 0 to 10000"),
+        ("--to 9 --loss 101", "from 0 to 100"),
+        ("--to 9 --distribution paretto", "did you mean `pareto`?"),
+    ] {
+        desk.assert_fault(&format!("impair {options}"), &[cause]);
+    }
+}

@@ -1,0 +1,141 @@
+//! The proxy's precision and throughput, beside a plain relay with a timer for each packet:
+//! `cargo bench -p lagfair-net --bench relay`.
+#![allow(clippy::unwrap_used)]
+
+use std::net::{SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use lagfair::link::LinkSpec;
+use lagfair_net::{Impairment, Proxy, Route, Transport};
+
+fn socket() -> UdpSocket {
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    socket.set_read_timeout(Some(Duration::from_secs(1))).unwrap();
+    socket2::SockRef::from(&socket).set_recv_buffer_size(8 << 20).unwrap();
+    socket
+}
+
+fn lagfair(to: SocketAddr, one_way: Duration) -> (Proxy, SocketAddr) {
+    let link = LinkSpec { delay_ms: one_way.as_secs_f64() * 1000.0, ..Default::default() };
+    let route = Route { transport: Transport::Udp, listen: ([127, 0, 0, 1], 0).into(), to };
+    let proxy =
+        Proxy::start(&[route], Impairment { up: link.clone(), down: link }, 1, 64 << 20).unwrap();
+    let front = proxy.routes()[0].listen;
+    (proxy, front)
+}
+
+/// The baseline: a Tokio task that sleeps for each packet.
+fn plain(server: SocketAddr, one_way: Duration) -> SocketAddr {
+    let socket = socket();
+    let front = socket.local_addr().unwrap();
+    socket.set_nonblocking(true).unwrap();
+    let relay = async move {
+        let (socket, mut buffer, mut client) =
+            (Arc::new(tokio::net::UdpSocket::from_std(socket).unwrap()), [0; 2048], server);
+        while let Ok((length, from)) = socket.recv_from(&mut buffer).await {
+            client = if from == server { client } else { from };
+            let (socket, payload, to) = (
+                Arc::clone(&socket),
+                buffer[..length].to_vec(),
+                if from == server { client } else { server },
+            );
+            tokio::spawn(async move {
+                tokio::time::sleep(one_way).await;
+                socket.send_to(&payload, to).await
+            });
+        }
+    };
+    thread::spawn(|| {
+        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(relay)
+    });
+    front
+}
+
+/// Sends `packets` to `front` at a steady pace, and returns how long each took to reach `sink`.
+fn measure(
+    sender: &UdpSocket,
+    front: SocketAddr,
+    sink: &UdpSocket,
+    packets: u32,
+    interval: Duration,
+    bytes: usize,
+) -> Vec<f64> {
+    let started = Instant::now();
+    let now_ms = || started.elapsed().as_secs_f64() * 1000.0;
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            let mut payload = vec![0; bytes];
+            for packet in 0..packets {
+                thread::sleep((interval * packet).saturating_sub(started.elapsed()));
+                payload[..8].copy_from_slice(&now_ms().to_le_bytes());
+                sender.send_to(&payload, front).unwrap();
+            }
+        });
+        let mut buffer = [0; 2048];
+        let arrival = || {
+            sink.recv(&mut buffer)
+                .ok()
+                .map(|_| now_ms() - f64::from_le_bytes(*buffer.first_chunk().unwrap()))
+        };
+        std::iter::from_fn(arrival).take(packets as usize).collect()
+    })
+}
+
+fn summarise(name: &str, mut times_ms: Vec<f64>, sent: u32, expected_ms: f64) -> f64 {
+    times_ms.iter_mut().for_each(|time_ms| *time_ms = (*time_ms - expected_ms).abs());
+    times_ms.sort_by(f64::total_cmp);
+    let [median, p99] = [50, 99].map(|percent| times_ms[times_ms.len() * percent / 100]);
+    println!(
+        "  {name:8} error {median:.3} ms median, {p99:.3} ms p99; {} lost",
+        sent as usize - times_ms.len()
+    );
+    median
+}
+
+fn main() {
+    let echo = socket();
+    let server = echo.local_addr().unwrap();
+    thread::spawn(move || {
+        let mut buffer = [0; 2048];
+        loop {
+            let _ = echo
+                .recv_from(&mut buffer)
+                .and_then(|(length, from)| echo.send_to(&buffer[..length], from));
+        }
+    });
+    println!("Round trips of 60 ms, 140 a second, less a direct round trip:");
+    let round_trips = |front| {
+        let client = socket();
+        measure(&client, front, &client, 2000, Duration::from_micros(7130), 64)
+    };
+    let direct_ms = summarise("direct", round_trips(server), 2000, 0.0);
+    let (proxy, front) = lagfair(server, Duration::from_millis(30));
+    summarise("lagfair", round_trips(front), 2000, 60.0 + direct_ms);
+    summarise(
+        "plain",
+        round_trips(plain(server, Duration::from_millis(30))),
+        2000,
+        60.0 + direct_ms,
+    );
+    drop(proxy);
+
+    for mbit in [150, 600] {
+        println!("{mbit} Mbit/s for 10 s, held for 200 ms:");
+        let (interval, delay) =
+            (Duration::from_nanos(1200 * 8 * 1000 / mbit), Duration::from_millis(200));
+        let (packets, sink) = ((10.0 / interval.as_secs_f64()) as u32, socket());
+        let (_proxy, front) = lagfair(sink.local_addr().unwrap(), delay);
+        for (name, front) in
+            [("lagfair", front), ("plain", plain(sink.local_addr().unwrap(), delay))]
+        {
+            summarise(
+                name,
+                measure(&socket(), front, &sink, packets, interval, 1200),
+                packets,
+                200.0,
+            );
+        }
+    }
+}

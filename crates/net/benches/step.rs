@@ -1,0 +1,68 @@
+//! How soon a game's help follows a step from 20 to 120 ms, beside ENet's own smoothed round trip
+//! on the same connections: `cargo bench -p lagfair-net --bench step`.
+#![allow(clippy::unwrap_used)]
+
+#[path = "../tests/net/support.rs"]
+mod support;
+
+use std::time::{Duration, Instant};
+
+use lagfair::link::LinkSpec;
+use lagfair::listen::Listener;
+use lagfair::{Compensator, Profile};
+use lagfair_net::{Datagram, Feed, HostFilter, Impairment, Proxy, Route, Tap, Transport};
+use support::{Peer, loopback_socket};
+
+const PROFILE: &str = "version = 1\n[[group]]\nname = 'size'\ncurve.points = [[200, 3]]";
+/// Nine tenths of the way, as a latency and as that profile's factor.
+const NEARLY: (f64, f64) = (110.0, 2.1);
+
+fn round_trip(ms: f64) -> Impairment {
+    let link = LinkSpec { delay_ms: ms / 2.0, ..Default::default() };
+    Impairment { up: link.clone(), down: link }
+}
+
+/// Returns the seconds that the game's factor and ENet's own figure took.
+fn run(step_at: Duration) -> [f64; 2] {
+    let (host_socket, client_socket) = (loopback_socket(), loopback_socket());
+    let to = host_socket.local_addr().unwrap();
+    let route = Route { transport: Transport::Udp, listen: ([127, 0, 0, 1], 0).into(), to };
+    let proxy = Proxy::start(&[route], round_trip(20.0), 1, 1 << 20).unwrap();
+    let (mut host, mut client) = (Peer::host(), Peer::client(proxy.routes()[0].listen));
+    let (mut tap, mut feed) =
+        (Tap::new(HostFilter { port: to.port(), address: None }), Feed::bind(0).unwrap());
+    let (mut listener, mut player) =
+        (Listener::on_port(feed.port()), Compensator::new(Profile::from_toml(PROFILE).unwrap()));
+
+    let (started, mut took) = (Instant::now(), [None; 2]);
+    while took.contains(&None) {
+        let now = started.elapsed();
+        proxy.set(round_trip(if now < step_at { 20.0 } else { 120.0 }));
+        client.pump(&client_socket, now, |_, _, _| {});
+        host.pump(&host_socket, now, |from, to, payload| {
+            tap.observe(&Datagram { at: now, from, to, payload }, |sample| {
+                feed.publish(now, &sample.reading)
+            });
+        });
+        listener.feed(now, &mut player);
+        let nearly = [player.scale("size", 1.0) >= NEARLY.1, host.smoothed_ms() >= Some(NEARLY.0)];
+        for (took, nearly) in took.iter_mut().zip(nearly) {
+            *took = took.or(now.checked_sub(step_at).filter(|_| nearly));
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    took.map(|took| took.unwrap().as_secs_f64())
+}
+
+fn main() {
+    // The steps fall evenly across one interval between the host's pings.
+    let runs: Vec<_> = (0..8)
+        .map(|phase| std::thread::spawn(move || run(Duration::from_millis(8000 + 65 * phase))))
+        .collect();
+    for [lagfair, enet] in runs.into_iter().map(|run| run.join().unwrap()) {
+        println!(
+            "Lagfair's factor {lagfair:.2} s, ENet's smoothed value {enet:.2} s: {:.1} times sooner",
+            enet / lagfair
+        );
+    }
+}

@@ -1,0 +1,210 @@
+//! Recorded round trips: tables, `ping` output, Steam's log, and captures.
+
+mod ping;
+mod table;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use lagfair::UnknownName;
+use lagfair::link::Jitter;
+use lagfair_table::Decimal;
+use ping::PingParser;
+
+use crate::sources::SteamParser;
+use crate::{Capture, Error, HostFilter, Tap};
+
+/// Steam's log may run this long before its first latency.
+const SNIFFED_BYTES: u64 = 1 << 20;
+
+type ByClient = BTreeMap<String, Vec<TraceSample>>;
+
+/// One measured round trip.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TraceSample {
+    /// When, on the file's own clock.
+    pub time_ms: f64,
+    /// How long.
+    pub rtt_ms: f64,
+}
+
+/// What a trace's file leaves unclear.
+#[derive(Debug, Clone, Default)]
+pub struct TraceFormat {
+    /// A table's column of times, if it has none of the usual names.
+    pub time_column: Option<String>,
+    /// A table's column of round trips, if it has none of the usual names.
+    pub column: Option<String>,
+    /// A table's decimal mark.
+    pub decimal: Option<Decimal>,
+    /// Whose samples to take, if there are several clients'.
+    pub client: Option<String>,
+    /// The time between pings that carry no time stamps, if not a second.
+    pub interval_ms: Option<f64>,
+    /// Which end of a captured stream is the host.
+    pub host: HostFilter,
+}
+
+/// One client's recorded round trips, in order of time.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Trace {
+    /// At least one.
+    pub samples: Vec<TraceSample>,
+    /// Says what was left out, if anything was.
+    pub omissions: Option<String>,
+}
+
+impl Trace {
+    /// Reads a file of any of the known kinds, told apart by their contents.
+    pub fn open(path: &Path, format: &TraceFormat) -> Result<Self, Error> {
+        let file = path.display().to_string();
+        Self::read(&file, File::open(path).map_err(|error| Error::at(&file, error))?, format)
+    }
+
+    /// Reads a stream, which errors will call `file`.
+    pub fn read(
+        file: &str,
+        mut input: impl Read + Send,
+        format: &TraceFormat,
+    ) -> Result<Self, Error> {
+        let mut head = Vec::new();
+        input
+            .by_ref()
+            .take(SNIFFED_BYTES)
+            .read_to_end(&mut head)
+            .map_err(|error| Error::at(file, error))?;
+        let whole = head.as_slice().chain(input);
+        let (by_client, omissions) = if Capture::recognises(&head) {
+            read_capture(file, whole, format.host)?
+        } else if let Some(mut parse) = line_parser(&head, format) {
+            let samples = lines(whole).filter_map(|line| line.map(|line| parse(&line)).transpose());
+            (
+                [(
+                    String::new(),
+                    samples.collect::<io::Result<_>>().map_err(|error| Error::at(file, error))?,
+                )]
+                .into(),
+                None,
+            )
+        } else {
+            table::read(file, whole, format)?
+        };
+        let mut samples = choose_client(by_client, format.client.as_deref())
+            .map_err(|cause| Error::at(file, cause))?;
+        samples.sort_by(|a, b| a.time_ms.total_cmp(&b.time_ms));
+        Ok(Self { samples, omissions })
+    }
+
+    /// How long after the first sample one of this trace's samples came.
+    pub fn offset(&self, sample: &TraceSample) -> Duration {
+        Duration::try_from_secs_f64((sample.time_ms - self.samples[0].time_ms) / 1000.0)
+            .unwrap_or(Duration::MAX)
+    }
+
+    /// The median round trip, and the jitter that replays the trace around it.
+    pub fn median_and_jitter(&self) -> (f64, Jitter) {
+        let mut round_trips: Vec<f64> = self.samples.iter().map(|sample| sample.rtt_ms).collect();
+        let median_ms =
+            *round_trips.select_nth_unstable_by((self.samples.len() - 1) / 2, f64::total_cmp).1;
+        let change = |sample: &TraceSample| {
+            [sample.time_ms - self.samples[0].time_ms, sample.rtt_ms - median_ms]
+        };
+        (
+            median_ms,
+            Jitter { trace: self.samples.iter().map(change).collect(), ..Default::default() },
+        )
+    }
+}
+
+fn lines(input: impl Read) -> impl Iterator<Item = io::Result<String>> {
+    let lines = BufReader::new(lagfair_table::decode(input)).split(b'\n');
+    lines.map(|line| line.map(|line| String::from_utf8_lossy(&line).into_owned()))
+}
+
+type LineParser = Box<dyn FnMut(&str) -> Option<TraceSample>>;
+
+/// A parser for the kind of log that starts with `head`, unless it is a table.
+fn line_parser(head: &[u8], format: &TraceFormat) -> Option<LineParser> {
+    let steam = || -> LineParser {
+        let mut parser = SteamParser::default();
+        Box::new(move |line| parser.parse(line))
+    };
+    let ping = || -> LineParser {
+        let mut parser = PingParser::new(format.interval_ms.unwrap_or(1000.0));
+        Box::new(move |line| parser.parse(line))
+    };
+    let hits = |mut parse: LineParser| {
+        lines(head).map_while(Result::ok).filter(|line| parse(line).is_some()).count()
+    };
+    if format.column.is_some() || format.time_column.is_some() {
+        None
+    } else if hits(steam()) > 0 {
+        Some(steam())
+    } else {
+        // A table's title may mention a time in ms too, but not three, nor what else a reply has.
+        let is_reply = |line: &String| {
+            ["ttl=", "_seq=", "reply from"].iter().any(|mark| line.to_lowercase().contains(mark))
+        };
+        (hits(ping()) > 2
+            || lines(head)
+                .map_while(Result::ok)
+                .filter(is_reply)
+                .any(|line| ping()(&line).is_some()))
+        .then(ping)
+    }
+}
+
+fn read_capture(
+    file: &str,
+    input: impl Read + Send,
+    host: HostFilter,
+) -> Result<(ByClient, Option<String>), Error> {
+    let (mut tap, mut by_client) = (Tap::new(host), ByClient::new());
+    let end = Capture::read(file, input, |datagram, first_at| {
+        tap.observe(datagram, |sample| {
+            let time_ms = sample.at.saturating_sub(first_at).as_nanos() as f64 / 1e6;
+            by_client
+                .entry(sample.client)
+                .or_default()
+                .push(TraceSample { time_ms, rtt_ms: sample.reading.rtt_ms });
+        });
+    })?;
+    if by_client.is_empty() {
+        return Err(Error::at(
+            file,
+            format_args!(
+                "its {} packets hold no ENet round trip on port {}",
+                end.packets, host.port
+            ),
+        ));
+    }
+    Ok((by_client, end.truncation(file)))
+}
+
+fn choose_client(
+    mut by_client: ByClient,
+    chosen: Option<&str>,
+) -> Result<Vec<TraceSample>, String> {
+    let names = || by_client.keys().map(String::as_str);
+    let name = match chosen {
+        Some(name) if !by_client.contains_key(name) => {
+            return Err(UnknownName::new("client", name, names()).to_string());
+        }
+        None if by_client.len() > 1 => {
+            let some: Vec<&str> = names().take(8).collect();
+            return Err(format!(
+                "it has {} clients; choose one with --client, such as `{}`",
+                by_client.len(),
+                some.join("`, `")
+            ));
+        }
+        _ => chosen.or(names().next()).unwrap_or_default().to_owned(),
+    };
+    by_client
+        .remove(&name)
+        .filter(|samples| !samples.is_empty())
+        .ok_or_else(|| "it has no samples".to_owned())
+}

@@ -1,0 +1,139 @@
+use std::io::Read;
+use std::time::Duration;
+
+use lagfair_net::{Capture, CaptureEnd, Error, HostFilter, Tap};
+use proptest::prelude::*;
+
+use crate::support::{RAW_IP, ack, ip_packet, pcap_header, pcap_record, ping};
+use crate::{address, seeded};
+
+/// Two round trips, of 20.5 and 120 ms, as IP packets behind `prefix`.
+fn frames(v6: bool, prefix: &[u8]) -> Vec<(Duration, Vec<u8>)> {
+    let [host, client] = if v6 {
+        ["[2001:db8::1]:47999", "[2001:db8::7]:5000"]
+    } else {
+        ["192.0.2.1:47999", "192.0.2.7:5000"]
+    }
+    .map(address);
+    let packets = [
+        (0, host, client, ping(1, 5)),
+        (20_500, client, host, ack(0, 1, 5)),
+        (999_000, host, client, ping(2, 9)),
+        (1_119_000, client, host, ack(0, 2, 9)),
+    ];
+    let frame = |(us, from, to, payload): (u64, _, _, Vec<u8>)| {
+        (
+            Duration::from_micros(1_800_000_000_000_000 + us),
+            [prefix, &ip_packet(from, to, &payload)].concat(),
+        )
+    };
+    packets.map(frame).into()
+}
+
+fn pcap(link_type: u32, frames: &[(Duration, Vec<u8>)]) -> Vec<u8> {
+    frames
+        .iter()
+        .fold(pcap_header(link_type), |file, (at, frame)| [file, pcap_record(*at, frame)].concat())
+}
+
+/// With a second interface that counts nanoseconds and carries every other packet.
+fn pcapng(frames: &[(Duration, Vec<u8>)]) -> Vec<u8> {
+    let block = |kind: u32, words: &[u32], tail: &[u8]| {
+        let mut body: Vec<u8> =
+            words.iter().flat_map(|word| word.to_le_bytes()).chain(tail.iter().copied()).collect();
+        body.resize(body.len().next_multiple_of(4), 0);
+        let length = (body.len() as u32 + 12).to_le_bytes();
+        [&kind.to_le_bytes()[..], &length, &body, &length].concat()
+    };
+    let section = block(0x0A0D_0D0A, &[0x1A2B_3C4D, 1, u32::MAX, u32::MAX], &[]);
+    let interfaces = [block(1, &[RAW_IP, 0], &[]), block(1, &[RAW_IP, 0, 0x0001_0009, 9, 0], &[])];
+    let packets = frames.iter().zip([0, 1, 0, 1]).map(|((at, frame), interface)| {
+        let (ticks, length) = (
+            if interface == 0 { at.as_micros() } else { at.as_nanos() } as u64,
+            frame.len() as u32,
+        );
+        block(6, &[interface, (ticks >> 32) as u32, ticks as u32, length, length], frame)
+    });
+    [section].into_iter().chain(interfaces).chain(packets).flatten().collect()
+}
+
+/// A pipe that gives a few bytes at a time.
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        (&mut self.0).take(3).read(buffer)
+    }
+}
+
+fn read(file: &[u8]) -> Result<(Vec<(u128, f64)>, CaptureEnd), Error> {
+    let (mut tap, mut samples) = (Tap::new(HostFilter::default()), Vec::new());
+    let end = Capture::read("test.pcap", Trickle(file), |datagram, first_at| {
+        tap.observe(datagram, |sample| {
+            samples.push((sample.at.saturating_sub(first_at).as_micros(), sample.reading.rtt_ms))
+        });
+    })?;
+    Ok((samples, end))
+}
+
+const EXPECTED: [(u128, f64); 2] = [(20_500, 20.5), (1_119_000, 120.0)];
+
+#[test]
+fn every_usual_link_type_and_both_formats_give_the_same_samples() {
+    for (v6, ether_type) in [(false, [0x08, 0x00]), (true, [0x86, 0xDD])] {
+        let prefixes = [
+            (1, [&[0; 12][..], &ether_type].concat()),
+            (1, [&[0; 12][..], &[0x81, 0, 0, 5], &ether_type].concat()),
+            (0, vec![if v6 { 30 } else { 2 }, 0, 0, 0]),
+            (113, [&[0; 14][..], &ether_type].concat()),
+            (276, [&ether_type[..], &[0; 18]].concat()),
+            (RAW_IP, vec![]),
+        ];
+        let files = prefixes.map(|(link_type, prefix)| pcap(link_type, &frames(v6, &prefix)));
+        for file in files.into_iter().chain([pcapng(&frames(v6, &[]))]) {
+            assert_eq!(
+                read(&file).unwrap(),
+                (EXPECTED.into(), CaptureEnd { packets: 4, truncated: false })
+            );
+        }
+    }
+}
+
+#[test]
+fn a_truncated_capture_gives_its_complete_packets_and_says_so() {
+    for file in [pcap(RAW_IP, &frames(false, &[])), pcapng(&frames(false, &[]))] {
+        for cut in 1..50 {
+            assert_eq!(
+                read(&file[..file.len() - cut]).unwrap(),
+                (EXPECTED[..1].into(), CaptureEnd { packets: 3, truncated: true })
+            );
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_named() {
+    let mut absurd = pcap(RAW_IP, &frames(false, &[]));
+    absurd[35] = 0x7F;
+    for (file, cause) in [
+        (vec![], "it is empty"),
+        (b"time_ms,rtt_ms".into(), "not a pcap"),
+        (pcap(127, &frames(false, &[])), "link type 127"),
+        (absurd, "byte 24, after packet 0"),
+    ] {
+        let fault = read(&file).unwrap_err().to_string();
+        assert!(fault.starts_with("test.pcap") && fault.contains(cause), "{fault}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_damaged_capture_gives_an_error_or_plausible_samples(ng: bool, damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..5)) {
+        let mut file = if ng { pcapng(&frames(true, &[])) } else { pcap(RAW_IP, &frames(false, &[])) };
+        damage.into_iter().for_each(|(at, byte)| *at.get_mut(&mut file) = byte);
+        let samples = read(&file).map(|(samples, _)| samples).unwrap_or_default();
+        prop_assert!(samples.len() <= 2 && samples.iter().all(|sample| (0.0..=10_000.0).contains(&sample.1)));
+    }
+}

@@ -1,0 +1,25 @@
+//! Measuring and making latency.
+#![allow(clippy::unwrap_used)]
+
+mod captures;
+mod proxy;
+mod sources;
+mod support;
+mod tap;
+mod traces;
+
+use std::net::SocketAddr;
+
+fn address(text: &str) -> SocketAddr {
+    text.parse().unwrap()
+}
+
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases: 1000,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,126 @@
+//! On real sockets. These assert that nothing comes early; how late it comes is for the benchmark.
+
+use std::io::{Read, Write};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream, UdpSocket};
+use std::time::{Duration, Instant};
+
+use lagfair::link::{Jitter, LinkSpec};
+use lagfair_net::{Impairment, Proxy, Route, Transport};
+
+use crate::address;
+
+fn socket() -> UdpSocket {
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+    socket
+}
+
+fn link(delay_ms: f64) -> LinkSpec {
+    LinkSpec { delay_ms, ..Default::default() }
+}
+
+fn start(
+    transport: Transport,
+    to: SocketAddr,
+    up: LinkSpec,
+    down: LinkSpec,
+    queue_bytes: usize,
+) -> (Proxy, SocketAddr) {
+    let route = Route { transport, listen: address("127.0.0.1:0"), to };
+    let proxy = Proxy::start(&[route], Impairment { up, down }, 1, queue_bytes).unwrap();
+    let listen = proxy.routes()[0].listen;
+    (proxy, listen)
+}
+
+fn receive(socket: &UdpSocket) -> (Vec<u8>, SocketAddr) {
+    let mut buffer = vec![0; 65_536];
+    let (length, from) = socket.recv_from(&mut buffer).unwrap();
+    (buffer[..length].into(), from)
+}
+
+fn wait_until(holds: impl Fn() -> bool) {
+    assert!((0..30_000).any(|_| {
+        std::thread::sleep(Duration::from_millis(1));
+        holds()
+    }));
+}
+
+#[test]
+fn each_direction_has_its_delay_and_each_client_its_own_replies() {
+    let (server, clients) = (socket(), [socket(), socket()]);
+    let (proxy, front) =
+        start(Transport::Udp, server.local_addr().unwrap(), link(30.0), link(10.0), 1 << 20);
+    for (client, payload) in clients.iter().zip([vec![], vec![7; 9000]]) {
+        let sent = Instant::now();
+        client.send_to(&payload, front).unwrap();
+        let (request, back) = receive(&server);
+        assert!(sent.elapsed() >= Duration::from_millis(29) && request == payload);
+        socket().send_to(b"from a stranger", back).unwrap();
+        server.send_to(&payload, back).unwrap();
+        assert!(receive(client) == (payload, front) && sent.elapsed() >= Duration::from_millis(39));
+    }
+    wait_until(|| proxy.report()[1].packets == 2);
+    let [up, down] = proxy.report();
+    assert!(
+        (up.requested_ms, down.requested_ms, up.bytes) == (30.0, 10.0, 9000)
+            && up.achieved_ms >= 30.0
+    );
+}
+
+#[test]
+fn order_is_kept_under_jitter_and_a_fall_in_delay_unless_told_otherwise() {
+    for reorder in [false, true] {
+        let (server, client) = (socket(), socket());
+        let jittery = |delay_ms| LinkSpec {
+            jitter: Jitter { sd_ms: 20.0, ..Default::default() },
+            reorder,
+            ..link(delay_ms)
+        };
+        let (proxy, front) =
+            start(Transport::Udp, server.local_addr().unwrap(), jittery(100.0), link(0.0), 1 << 20);
+        for number in 0..100 {
+            client.send_to(&[number], front).unwrap();
+            proxy.set(Impairment { up: jittery(100.0 - f64::from(number)), down: link(0.0) });
+        }
+        assert_eq!((0..100).map(|_| receive(&server).0).collect::<Vec<_>>().is_sorted(), !reorder);
+    }
+}
+
+#[test]
+fn losses_and_a_full_queue_are_counted() {
+    let (server, client) = (socket(), socket());
+    let (proxy, front) =
+        start(Transport::Udp, server.local_addr().unwrap(), link(10_000.0), link(0.0), 11_000);
+    (0..30).for_each(|_| drop(client.send_to(&[0; 1000], front)));
+    wait_until(|| proxy.report()[0].dropped == 20);
+    proxy.set(Impairment { up: LinkSpec { loss: 1.0, ..link(0.0) }, down: link(0.0) });
+    (0..5).for_each(|_| drop(client.send_to(&[0], front)));
+    wait_until(|| proxy.report()[0].lost == 5);
+}
+
+#[test]
+fn a_stream_larger_than_the_queue_arrives_whole_and_its_end_is_passed_on() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let hostile = LinkSpec {
+        jitter: Jitter { sd_ms: 2.0, ..Default::default() },
+        loss: 0.5,
+        reorder: true,
+        ..link(5.0)
+    };
+    let (_proxy, front) =
+        start(Transport::Tcp, server.local_addr().unwrap(), hostile, link(20.0), 100_000);
+    let upload: Vec<u8> = (0..2_000_000_u32).map(|index| (index % 251) as u8).collect();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let (mut stream, mut received) = (server.accept().unwrap().0, Vec::new());
+            stream.read_to_end(&mut received).unwrap();
+            stream.write_all(if received == upload { b"whole" } else { b"wrong" }).unwrap();
+        });
+        let (mut stream, mut answer) = (TcpStream::connect(front).unwrap(), String::new());
+        stream.write_all(&upload).unwrap();
+        let ended = Instant::now();
+        stream.shutdown(Shutdown::Write).unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        assert!(answer == "whole" && ended.elapsed() >= Duration::from_millis(20));
+    });
+}
