@@ -12,6 +12,7 @@ const BUFFER_BYTES: usize = 1 << 20;
 const PCAP_HEADER_BYTES: usize = 24;
 const PCAPNG_MAGIC: [u8; 4] = [0x0A, 0x0D, 0x0D, 0x0A];
 const MOST_INTERFACES: usize = 4096;
+const DAMAGED: &str = "the capture is damaged here";
 
 /// How a capture ended.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -80,6 +81,9 @@ impl Capture {
                     cause,
                 )
             };
+            if header.starts_with(&PCAPNG_MAGIC) && is_undersized(reader.data()) {
+                return Err(damaged(&capture, DAMAGED));
+            }
             match reader.next() {
                 Ok((length, block)) => {
                     capture
@@ -89,7 +93,7 @@ impl Capture {
                 }
                 Err(PcapError::Incomplete(_)) => {
                     if reader.data().len() >= BUFFER_BYTES {
-                        return Err(damaged(&capture, "the capture is damaged here"));
+                        return Err(damaged(&capture, DAMAGED));
                     }
                     reader.refill().map_err(|_| damaged(&capture, "the rest cannot be read"))?;
                 }
@@ -97,7 +101,7 @@ impl Capture {
                     capture.end.truncated = !reader.data().is_empty();
                     return capture.finish(file);
                 }
-                Err(_) => return Err(damaged(&capture, "the capture is damaged here")),
+                Err(_) => return Err(damaged(&capture, DAMAGED)),
             }
         }
     }
@@ -187,6 +191,12 @@ impl Capture {
             _ => Ok(self.end),
         }
     }
+}
+
+/// A pcapng block that claims to be shorter than its own framing overflows the parser's arithmetic.
+fn is_undersized(block: &[u8]) -> bool {
+    let length = block.get(4..).and_then(<[u8]>::first_chunk);
+    length.is_some_and(|&length| u32::from_le_bytes(length).min(u32::from_be_bytes(length)) < 12)
 }
 
 /// The parser wants the whole header in its first read, which a pipe does not promise.

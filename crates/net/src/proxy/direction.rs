@@ -16,7 +16,7 @@ pub struct DirectionReport {
     pub bytes: u64,
     /// Datagrams lost on purpose.
     pub lost: u64,
-    /// Datagrams dropped because the queue or the table of clients was full, or sending failed.
+    /// Datagrams that found no room or could not be sent, and streams whose server was unreachable.
     pub dropped: u64,
     /// The mean delay that the link model asked for.
     pub requested_ms: f64,

@@ -41,7 +41,8 @@ pub(super) fn start(
 }
 
 fn relay(shared: &Shared, client: &TcpStream, server: SocketAddr) -> io::Result<()> {
-    let server = TcpStream::connect_timeout(&server, CONNECT_TIMEOUT)?;
+    let server = TcpStream::connect_timeout(&server, CONNECT_TIMEOUT)
+        .inspect_err(|_| shared.directions[UP].count_drop())?;
     for stream in [client, &server] {
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(POLL))?;
