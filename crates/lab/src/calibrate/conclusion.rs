@@ -134,6 +134,11 @@ impl<'a> Conclusion<'a> {
                 "Scaling made no measurable difference, so the profile changes nothing.".to_owned(),
             );
         }
+        if helps && self.is_at_ceiling(latencies_ms[0]) {
+            let note = "Even the most help barely beats local play, so this score cannot tell when help is too much, and \
+                        the profile may give more than is needed. Calibrate a harder level, or by another score.";
+            calibration.notes.push(note.to_owned());
+        }
         if leaps {
             let note = "The stated score is better than local play's, so any latency at all makes this game easier. \
                         To avoid that, put the help at 1 ms into the game's own values and calibrate again.";
@@ -165,6 +170,15 @@ impl<'a> Conclusion<'a> {
             from = chord[1];
         }
         points
+    }
+
+    /// Whether the most help, with next to no latency, leaves the score where it is.
+    fn is_at_ceiling(&self, lowest_ms: f64) -> bool {
+        let gain = self
+            .at_limit
+            .as_ref()
+            .map(|line| line.effect(lowest_ms).map(|effect| self.surface.link.sign * effect));
+        gain.is_some_and(|gain| gain.low < TOLERANCE && gain.high < 5.0 * TOLERANCE)
     }
 
     /// Whether help clearly makes the game easier. It is an error if it clearly does the opposite.

@@ -1,5 +1,6 @@
 //! Calibrating from logs of people's play.
 
+mod balance;
 mod misses;
 mod playtest;
 mod rounds;

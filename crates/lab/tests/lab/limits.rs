@@ -56,6 +56,17 @@ fn a_game_that_latency_does_not_hurt_gets_next_to_no_help() {
 }
 
 #[test]
+fn a_score_at_its_ceiling_is_pointed_out() {
+    let notes =
+        |shape| run(&Synthetic::new(shape, Noise::Skewed), &options(1000)).unwrap().notes.concat();
+    assert!(
+        notes(|ms, factor| linear(ms, factor).min(1.0))
+            .contains("cannot tell when help is too much")
+    );
+    assert_eq!(notes(linear), "");
+}
+
+#[test]
 fn an_attribute_declared_the_wrong_way_round_is_an_error() {
     let game = Synthetic::new(|ms, factor| linear(ms, 1.0 / factor), Noise::Skewed);
     assert!(run(&game, &options(500)).unwrap_err().to_string().contains("made the game harder"));
