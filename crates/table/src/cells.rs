@@ -33,7 +33,7 @@ impl Cells {
         let (text, lines, incomplete_lines) = Default::default();
         let mut table =
             Self { columns: columns.len(), text, bounds: vec![0], lines, incomplete_lines };
-        let mut reader = header::reader(header.separator).from_reader(LineEnds::new(input));
+        let mut reader = header::reader(header.separator).from_reader(input);
         let mut record = ByteRecord::new();
         let mut first_record = None;
         while reader
@@ -42,6 +42,7 @@ impl Cells {
         {
             // The reader's own start-of-record position would point at any blank lines before it.
             let line = header.line + reader.position().line() - 2;
+            refuse_swallowed_rows(&record, line, header)?;
             if *first_record.get_or_insert_with(|| record.clone()) != record {
                 table.add_row(&record, line, header, columns)?;
             }
@@ -73,12 +74,6 @@ impl Cells {
         let is_comment = first == b"#" || first.starts_with(b"# ");
         if is_comment || is_any(first.strip_suffix(b":").unwrap_or(first), &SUMMARY_ROWS) {
             return Ok(());
-        }
-        if record.as_slice().iter().filter(|&&byte| byte == b'\n').count() > 100 {
-            return Err(Fault(
-                Some(line),
-                "a quotation mark above this line is never closed".to_owned(),
-            ));
         }
         let lacks = |(cell, column): (&[u8], &Column)| {
             column.required && if column.numeric { is_any(cell, &MISSING) } else { cell.is_empty() }
@@ -125,36 +120,27 @@ impl Cells {
     }
 }
 
-/// Ends every line, the last included, with one `\n`, so that the reader's line count is right.
-struct LineEnds<R> {
-    input: R,
-    last: u8,
-}
-
-impl<R> LineEnds<R> {
-    fn new(input: R) -> Self {
-        Self { input, last: b'\n' }
+/// A stray quotation mark turns the rows after it into one cell, up to the next mark or the end.
+fn refuse_swallowed_rows(
+    record: &ByteRecord,
+    last_line: u64,
+    header: &Header,
+) -> Result<(), Fault> {
+    let text = record.as_slice();
+    if !text.contains(&b'\n') {
+        return Ok(());
     }
-}
-
-impl<R: Read> Read for LineEnds<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        loop {
-            let count = self.input.read(buffer)?;
-            if count == 0 {
-                let unfinished = !b"\r\n".contains(&std::mem::replace(&mut self.last, b'\n'));
-                return if unfinished { b"\n".as_slice().read(buffer) } else { Ok(0) };
-            }
-            let mut kept = 0;
-            for index in 0..count {
-                let byte = buffer[index];
-                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                kept +=
-                    usize::from((std::mem::replace(&mut self.last, byte), byte) != (b'\r', b'\n'));
-            }
-            if kept > 0 {
-                return Ok(kept);
-            }
-        }
+    let separators = |line: &[u8]| line.iter().filter(|byte| **byte == header.separator).count();
+    let later_lines = text.split(|byte| *byte == b'\n').skip(1);
+    let like_rows =
+        later_lines.clone().filter(|line| separators(line) + 1 == header.headings.len()).count();
+    let never_closed = text.ends_with(b"\n") && like_rows > 0;
+    if !never_closed && like_rows < 2 {
+        return Ok(());
     }
+    let line = last_line + u64::from(never_closed) - later_lines.count() as u64;
+    Err(Fault(
+        Some(line),
+        "a quotation mark here is not closed, and swallows the rows below".to_owned(),
+    ))
 }

@@ -4,7 +4,7 @@ use lagfair::UnknownName;
 use crate::{Column, Fault};
 
 pub(crate) const SEARCHED_BYTES: u64 = 256 << 10;
-const SEARCHED_LINES: usize = 200;
+const SEARCHED_LINES: u64 = 200;
 const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 
 pub(crate) struct Header {
@@ -67,8 +67,8 @@ fn position(column: &Column, headings: &[String]) -> Result<Option<usize>, Strin
 
 pub(crate) fn find(head: &[u8], columns: &[Column]) -> Result<Header, Fault> {
     let mut nearest: Option<Header> = None;
-    let (mut start, mut line) = (0, 1);
-    for text in head.split_inclusive(|byte| b"\r\n".contains(byte)).take(2 * SEARCHED_LINES) {
+    let mut start = 0;
+    for (text, line) in head.split_inclusive(|byte| *byte == b'\n').zip(1..=SEARCHED_LINES) {
         for separator in SEPARATORS {
             let mut record = ByteRecord::new();
             if !reader(separator)
@@ -102,7 +102,6 @@ pub(crate) fn find(head: &[u8], columns: &[Column]) -> Result<Header, Fault> {
             }
         }
         start += text.len();
-        line += u64::from(text.ends_with(b"\n"));
     }
     Err(explain(head, nearest, columns))
 }

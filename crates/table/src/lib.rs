@@ -15,6 +15,7 @@
 mod cells;
 mod header;
 mod number;
+mod text;
 
 use std::fmt;
 use std::fs::File;
@@ -23,6 +24,8 @@ use std::path::Path;
 
 use cells::Cells;
 pub use number::Decimal;
+pub use text::decode;
+use text::too_large;
 
 /// The most that is read from one table.
 pub const MAX_BYTES: u64 = 1 << 30;
@@ -45,16 +48,6 @@ impl fmt::Display for TableError {
             None => write!(f, "{}: {}", self.file, self.cause),
         }
     }
-}
-
-/// At most [`MAX_BYTES`] of a text file. UTF-16 is decoded, and other bytes pass as they are, so
-/// that no two labels can become one.
-pub fn decode<R: Read>(input: R) -> io::Take<impl Read + use<R>> {
-    encoding_rs_io::DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(input)
-        .take(MAX_BYTES)
 }
 
 /// A fault, before the file's name is attached.
@@ -111,7 +104,10 @@ impl Table {
         decimal: Option<Decimal>,
     ) -> Result<Self, TableError> {
         let file = path.display().to_string();
-        match File::open(path) {
+        let within_limit = |input: File| {
+            if input.metadata()?.len() > MAX_BYTES { Err(too_large()) } else { Ok(input) }
+        };
+        match File::open(path).and_then(within_limit) {
             Ok(input) => Self::read(&file, input, columns, decimal),
             Err(error) => Err(TableError { file, line: None, cause: error.to_string() }),
         }
@@ -142,9 +138,6 @@ impl Table {
         text.by_ref().take(header::SEARCHED_BYTES).read_to_end(&mut head)?;
         let header = header::find(&head, columns)?;
         let cells = Cells::read(head[header.start..].chain(&mut text), &header, columns)?;
-        if text.limit() == 0 {
-            return Err(Fault(None, format!("a table may be at most {} GiB", MAX_BYTES >> 30)));
-        }
         let numbers = number::parse_columns(&cells, columns, &header, decimal)?;
         let label = |(index, column): (usize, &Column)| {
             if column.numeric { Default::default() } else { cells.labels(index) }

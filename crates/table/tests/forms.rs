@@ -59,6 +59,8 @@ fn a_fault_names_its_line_and_cause() {
             format!("title\r\n{header}\r\n\r\na,60,1\r\n\r\na,fast,1"),
             "line 6: `fast` in column `lag_ms` is not",
         ),
+        (format!("{header},note\na,0,1,\"oops\na,0,2,x\n"), "line 2: a quotation mark"),
+        (format!("{header}\na,0,1\n\"a,0,1\na,0,2\na,0,3\n\"a,0,4\n"), "line 3: a quotation mark"),
         (format!("{header}\na,60,inf\n"), "line 2: `inf`"),
         (format!("{header}\na,62,5,1\n"), "line 2: this row has 4 cells"),
         (format!("{header}\na,62.5,\"1,5\"\n"), "different decimal mark"),
@@ -73,6 +75,13 @@ fn a_fault_names_its_line_and_cause() {
     ] {
         assert!(fault(&text).contains(expected), "{}", fault(&text));
     }
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(lagfair_table::MAX_BYTES + 1).unwrap();
+    assert!(Table::open(file.path(), &[], None).unwrap_err().cause.contains("at most 1 GiB"));
 }
 
 #[test]

@@ -45,7 +45,14 @@ const STEAM: &str = "[2026-03-01 23:59:58] Streaming started
 fn ping_reads_the_same_from_every_system() {
     let macos = "PING host: 56 data bytes\n64 bytes from ::1: icmp_seq=0 hlim=64 time=14.000 ms\nRequest timeout for icmp_seq 1\n64 bytes from ::1: icmp_seq=2 hlim=64 time=0.500 ms\nround-trip min/avg/max/stddev = 0.5/7.2/14.0/6.7 ms\n";
     let stamped = "[1723489200.25] 64 bytes from ::1: icmp_seq=1 ttl=64 time=14 ms\n[1723489202.25] 64 bytes from ::1: icmp_seq=9 ttl=64 time=0.5 ms\n";
-    for text in [LINUX, macos, stamped, WINDOWS, &WINDOWS.replace("time", "Zeit")] {
+    for text in [
+        LINUX,
+        macos,
+        stamped,
+        WINDOWS,
+        &WINDOWS.replace("time", "Zeit"),
+        &LINUX.replace('\n', "\r"),
+    ] {
         assert_eq!(read(text), [(0.0, 14.0), (2000.0, 0.5)], "{text}");
     }
     let powershell: Vec<u8> =
