@@ -40,7 +40,7 @@ impl Default for Flappy {
                 "the standard deviation of a typical player's presses",
             )],
             adaptation: Some(Adaptation { low: 0.25, default: timing.adaptation, high: 0.75 }),
-            effort: Some(Effort { budget: 300_000, check: 400_000 }),
+            effort: Some(Effort { budget: 500_000, check: 360_000 }),
             ..Greeting::new("flappy", attributes, Score::higher("pipes"))
         })
     }

@@ -25,6 +25,8 @@ const USUAL_EFFORT: Effort = Effort { budget: 1000, check: 1200 };
 pub(crate) const TABLE_ROWS: usize = 5;
 /// A curve from fewer trials than this is too rough to show as one edge of a band.
 const LEAST_BAND_BUDGET: usize = 80;
+/// The range of adaptation is itself a guess, so its edges are worth no more than this.
+const MOST_BAND_BUDGET: usize = 10_000;
 
 /// What to calibrate, and how hard to try.
 #[derive(Debug, Clone)]
@@ -122,7 +124,7 @@ pub fn calibrate(
         let matched = session.match_playtest(playtest, budget / 5, &mut notes)?;
         (share, adaptation, budget) = (Some(matched), Some(matched.value), budget - session.trials);
     }
-    let band_budget = budget / 12;
+    let band_budget = (budget / 12).min(MOST_BAND_BUDGET);
     let band = share.filter(|share| share.low < share.high && band_budget >= LEAST_BAND_BUDGET);
     if share.is_some() && band_budget < LEAST_BAND_BUDGET {
         notes.push(
