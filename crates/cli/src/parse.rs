@@ -38,8 +38,10 @@ pub fn named_list(text: &str) -> Result<(String, Vec<f64>), String> {
 
 /// `name=1`
 pub fn named(text: &str) -> Result<(String, f64), String> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    Ok((name.trim().to_owned(), number(value)?))
+    match named_list(text)? {
+        (name, values) if values.len() == 1 => Ok((name, values[0])),
+        _ => Err("expected one value, with a point before any fraction".to_owned()),
+    }
 }
 
 /// `a=1,b=2`

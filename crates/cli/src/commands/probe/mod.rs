@@ -12,7 +12,7 @@ use clap::ArgGroup;
 use games::Games;
 use lagfair::listen::{FORK_PORT, PROBE_PORT};
 use lagfair_net::{Gauge, SteamLog};
-use readout::Readout;
+use readout::{Readout, Recording};
 use source::Source;
 
 use crate::stop;
@@ -72,7 +72,7 @@ impl Probe {
             games.open()?;
         }
         // Opened first, because a live source gives up the right to.
-        let recording = self.record.as_deref().map(readout::create_recording).transpose()?;
+        let recording = self.record.as_deref().map(Recording::create).transpose()?;
         let source =
             self.source().inspect_err(|_| drop(self.record.as_ref().map(std::fs::remove_file)))?;
         let live = self.pcap.as_ref().is_none_or(|path| !path.is_file());
