@@ -3,13 +3,14 @@
 mod wire;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::io::Read;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use lagfair::listen::{Origin, Reading};
 use wire::{Packet, Peer, Sending};
 
-use crate::{Datagram, Sample};
+use crate::{Capture, CaptureEnd, Datagram, Error, Sample};
 
 /// The control port of Sunshine, Apollo, Wolf and Moonshine, unless their base port was changed.
 pub const CONTROL_PORT: u16 = 47999;
@@ -87,6 +88,28 @@ impl Tap {
                 on_sample(Sample { at, client: client.name.to_string(), reading });
             }
         }
+    }
+
+    /// Times a whole capture, and hands on each sample with the time of the first packet. Also
+    /// returns a remark, if there was no sample at all.
+    pub fn time_capture(
+        mut self,
+        file: &str,
+        input: impl Read + Send,
+        mut on_sample: impl FnMut(Sample, Duration),
+    ) -> Result<(CaptureEnd, Option<String>), Error> {
+        let mut any = false;
+        let end = Capture::read(file, input, |datagram, first_at| {
+            self.observe(datagram, |sample| {
+                any = true;
+                on_sample(sample, first_at);
+            });
+        })?;
+        let (packets, port) = (end.packets, self.host.port);
+        Ok((
+            end,
+            (!any).then(|| format!("its {packets} packets hold no ENet round trip on port {port}")),
+        ))
     }
 
     fn client(&mut self, address: SocketAddr, now: Duration) -> &mut Client {

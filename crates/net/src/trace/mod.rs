@@ -162,26 +162,18 @@ fn read_capture(
     input: impl Read + Send,
     host: HostFilter,
 ) -> Result<(ByClient, Option<String>), Error> {
-    let (mut tap, mut by_client) = (Tap::new(host), ByClient::new());
-    let end = Capture::read(file, input, |datagram, first_at| {
-        tap.observe(datagram, |sample| {
-            let time_ms = sample.at.saturating_sub(first_at).as_nanos() as f64 / 1e6;
-            by_client
-                .entry(sample.client)
-                .or_default()
-                .push(TraceSample { time_ms, rtt_ms: sample.reading.rtt_ms });
-        });
+    let mut by_client = ByClient::new();
+    let (end, silence) = Tap::new(host).time_capture(file, input, |sample, first_at| {
+        let time_ms = sample.at.saturating_sub(first_at).as_nanos() as f64 / 1e6;
+        by_client
+            .entry(sample.client)
+            .or_default()
+            .push(TraceSample { time_ms, rtt_ms: sample.reading.rtt_ms });
     })?;
-    if by_client.is_empty() {
-        return Err(Error::at(
-            file,
-            format_args!(
-                "its {} packets hold no ENet round trip on port {}",
-                end.packets, host.port
-            ),
-        ));
+    match silence {
+        Some(cause) => Err(Error::at(file, cause)),
+        None => Ok((by_client, end.truncation(file))),
     }
-    Ok((by_client, end.truncation(file)))
 }
 
 fn choose_client(

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use lagfair::listen::{Origin, Reading};
-use lagfair_net::{Capture, Gauge, HostFilter, Sample, SteamLog, Tap, Trace, wall_clock};
+use lagfair_net::{Gauge, HostFilter, Sample, SteamLog, Tap, Trace, wall_clock};
 
 use crate::output;
 
@@ -72,7 +72,13 @@ impl Source {
                     capture.receive()?.inspect(|datagram| tap.observe(datagram, emit));
                 }
             }
-            Self::Capture(name, input, host) => read_capture(&name, input, host, samples),
+            Self::Capture(name, input, host) => {
+                let send = |sample, first_at| drop(samples.send((sample, first_at)));
+                let (end, silence) = Tap::new(host).time_capture(&name, input, send)?;
+                let silence = silence.map(|remark| format!("{name}: {remark}."));
+                end.truncation(&name).into_iter().chain(silence).for_each(output::note);
+                Ok(())
+            }
             Self::Steam(mut log) => loop {
                 log.poll()?.into_iter().for_each(emit);
                 sleep(LOG_POLL);
@@ -98,26 +104,6 @@ impl Source {
             },
         }
     }
-}
-
-fn read_capture(
-    name: &str,
-    input: impl Read + Send,
-    host: HostFilter,
-    samples: &SyncSender<Timed>,
-) -> Result<()> {
-    let (mut tap, mut any) = (Tap::new(host), false);
-    let end = Capture::read(name, input, |datagram, first_at| {
-        tap.observe(datagram, |sample| any |= samples.send((sample, first_at)).is_ok());
-    })?;
-    end.truncation(name).iter().for_each(output::note);
-    if !any {
-        output::note(format_args!(
-            "{name}: its {} packets hold no ENet round trip on port {}.",
-            end.packets, host.port
-        ));
-    }
-    Ok(())
 }
 
 fn replay(trace: &Trace, emit: impl Fn(Sample)) {
