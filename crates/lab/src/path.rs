@@ -159,7 +159,7 @@ fn value_along(stops: &[f64], position: f64) -> f64 {
     let is_factor = stops[0] > 0.0 && to > 0.0;
     let value =
         if is_factor { from * libm::pow(to / from, share) } else { from + (to - from) * share };
-    // Four digits of the distance covered keep profiles and requests readable.
+    // Four decimals, or more on a very short path, keep profiles and requests readable.
     let unit = libm::exp10(4.0 - libm::log10((to - from).abs().min(1.0)).floor().min(-1.0) - 1.0);
     ((value * unit).round() / unit).clamp(from.min(to), from.max(to))
 }

@@ -101,12 +101,10 @@ impl<'a> Conclusion<'a> {
                 (true, true) => Estimate::exact(1.0),
                 (true, false) => best[index],
             };
-            let surface_at =
-                |position| overall.as_ref().unwrap_or(self.surface).effect(latency_ms, position);
-            let unhelped = self
-                .unhelped
-                .as_ref()
-                .map_or_else(|| surface_at(0.0), |line| line.effect(latency_ms));
+            let unhelped = match &self.unhelped {
+                Some(line) => line.effect(latency_ms),
+                None => overall.as_ref().unwrap_or(self.surface).effect(latency_ms, 0.0),
+            };
             let helped = match &self.at_limit {
                 _ if position.value == 0.0 => unhelped,
                 Some(line) if beyond_reach => line.effect(latency_ms),
