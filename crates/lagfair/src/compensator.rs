@@ -22,6 +22,7 @@ pub struct Compensator {
     override_ms: Option<f64>,
     level: Option<String>,
     variables: Vec<(String, f64)>,
+    personal_share: f64,
     latency_ms: Option<f64>,
     /// One for each of the profile's groups.
     ramps: Vec<Ramp>,
@@ -42,6 +43,7 @@ impl Compensator {
             override_ms: None,
             level: None,
             variables: Vec::new(),
+            personal_share: 1.0,
             latency_ms: None,
             ramps_at: Duration::ZERO,
             moving: false,
@@ -75,6 +77,13 @@ impl Compensator {
     #[inline]
     pub fn scale<V: Scalable>(&self, attribute: &str, base: V) -> V {
         self.adjustment(attribute).apply(base)
+    }
+
+    /// The strength of a [technique](crate::technique): how far `attribute` lies above no help.
+    /// That is its offset, or its factor less 1, and never below 0.
+    pub fn strength(&self, attribute: &str) -> f64 {
+        let adjustment = self.adjustment(attribute);
+        (adjustment.offset() + (adjustment.factor() - 1.0)).max(0.0)
     }
 
     /// What `attribute` gets right now.
@@ -152,6 +161,34 @@ impl Compensator {
         self.aim_ramps();
     }
 
+    /// Tells how well the player has just done: 1 is as the designer intended, and 2 twice as well.
+    ///
+    /// Where the profile has a `[personal]` table, better results shrink this player's help, and
+    /// worse ones bring it back, but never past the profile's. Only play with automatic help counts.
+    pub fn report_result(&mut self, against_intended: f64) {
+        let lagged = self.level.is_none() && self.latency_ms.is_some_and(|ms| ms > 0.0);
+        if let Some(personal) = self.profile.spec().personal.filter(|_| lagged)
+            && against_intended.is_finite()
+        {
+            // One freak result moves it no further than the rate.
+            let surplus = (against_intended - 1.0).clamp(-1.0, 1.0);
+            self.set_personal_share(self.personal_share() - personal.rate * surplus);
+        }
+    }
+
+    /// The share of the profile's help that this player gets: 1, unless results have shrunk it.
+    pub fn personal_share(&self) -> f64 {
+        self.profile.spec().personal.map_or(1.0, |spec| self.personal_share.max(spec.least))
+    }
+
+    /// Sets that share, as from a saved game. Non-finite values are ignored.
+    pub fn set_personal_share(&mut self, share: f64) {
+        if share.is_finite() {
+            self.personal_share = share.clamp(0.0, 1.0);
+            self.aim_ramps();
+        }
+    }
+
     /// Skips the smoothing that is under way, as suits a loading screen or a test.
     pub fn settle(&mut self) {
         self.ramps.iter_mut().for_each(|ramp| *ramp = Ramp::at(ramp.goal()));
@@ -204,16 +241,15 @@ impl Compensator {
         let variable = |name: &str| {
             self.variables.iter().find(|(known, _)| known == name).map(|(_, value)| *value)
         };
+        let withheld = if level.is_some() { 0.0 } else { 1.0 - self.personal_share() };
         for (group, ramp) in spec.groups.iter().zip(&mut self.ramps) {
-            let goal = match level.and_then(|level| level.values.get(&group.name)) {
+            let whole = match level.and_then(|level| level.values.get(&group.name)) {
                 Some(&chosen) => group.limit(chosen),
                 None => group.value_at(latency_ms, &variable),
             };
-            ramp.aim(
-                goal,
-                group.mode.neutral(),
-                group.smoothing.as_ref().unwrap_or(&spec.smoothing),
-            );
+            let neutral = group.mode.neutral();
+            let goal = whole - withheld * (whole - neutral);
+            ramp.aim(goal, neutral, group.smoothing.as_ref().unwrap_or(&spec.smoothing));
         }
         self.moving = true;
     }

@@ -23,7 +23,8 @@
 //! Nothing here reads a clock, holds global state or allocates during a frame.
 //!
 //! Engine plugins scale a game's values where they live: [`Profile::select`] says which values of
-//! an object follow the profile, and a [`Scaler`] writes them and keeps their base values.
+//! an object follow the profile, and a [`Scaler`] writes them and keeps their base values. Aim
+//! and steering help, time warp and the rest are in [`technique`].
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -36,6 +37,7 @@
 mod adjustment;
 mod clock;
 mod compensator;
+mod delay_line;
 mod estimator;
 #[cfg(feature = "link")]
 pub mod link;
@@ -46,6 +48,7 @@ mod ramp;
 mod scalable;
 mod scaler;
 mod spelling;
+pub mod technique;
 #[cfg(feature = "trial")]
 pub mod trial;
 

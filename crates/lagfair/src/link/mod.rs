@@ -11,18 +11,17 @@
 //! assert_eq!(inputs.pop_due(Duration::from_millis(60)), Some("jump"));
 //! ```
 
-mod delay_line;
 mod jitter;
 
 use std::time::Duration;
 
-pub use delay_line::DelayLine;
 pub use jitter::{Distribution, Jitter};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::MAX_LATENCY_MS;
 use crate::clock::millis;
+pub use crate::delay_line::DelayLine;
 
 /// Where packets keep their order, a draw of jitter holds for this many standard deviations. Fresh
 /// draws for each packet of a fast stream would queue behind the largest, and raise the mean.

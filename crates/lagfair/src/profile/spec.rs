@@ -26,6 +26,9 @@ pub struct ProfileSpec {
     /// How help follows a change, for groups that do not say.
     #[serde(default)]
     pub smoothing: SmoothingSpec,
+    /// Shrinks the help of a player who does better than intended. Left out, nobody's shrinks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub personal: Option<PersonalSpec>,
     /// Each group is one curve and the things that follow it.
     #[serde(default, rename = "group")]
     pub groups: Vec<GroupSpec>,
@@ -40,6 +43,7 @@ impl Default for ProfileSpec {
             version: VERSION,
             latency: LatencySpec::default(),
             smoothing: SmoothingSpec::default(),
+            personal: None,
             groups: Vec::new(),
             levels: Vec::new(),
         }
@@ -83,6 +87,23 @@ pub struct SmoothingSpec {
 impl Default for SmoothingSpec {
     fn default() -> Self {
         Self { rise_ms: 200.0, fall_ms: 100.0, dead_band: 0.01 }
+    }
+}
+
+/// How help adapts to each player's results.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct PersonalSpec {
+    /// The share of the help that a result of twice the intended one takes away.
+    pub rate: f64,
+    /// The share of the help that everyone keeps.
+    pub least: f64,
+}
+
+impl Default for PersonalSpec {
+    fn default() -> Self {
+        Self { rate: 0.25, least: 0.0 }
     }
 }
 

@@ -31,6 +31,10 @@ pub(super) fn profile(spec: &ProfileSpec) -> Checked {
     within(&at, "jitter_margin", spec.latency.jitter_margin, 0.0..=10.0)?;
     within(&at, "offset_ms", spec.latency.offset_ms, -MAX_LATENCY_MS..=MAX_LATENCY_MS)?;
     smoothing(&root.then("smoothing"), &spec.smoothing)?;
+    if let Some(personal) = spec.personal {
+        within(&root.then("personal"), "rate", personal.rate, 0.0..=1.0)?;
+        within(&root.then("personal"), "least", personal.least, 0.0..=1.0)?;
+    }
 
     let mut group_names = HashSet::new();
     for (index, spec) in spec.groups.iter().enumerate() {

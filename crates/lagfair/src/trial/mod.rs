@@ -30,13 +30,15 @@
 
 mod greeting;
 mod messages;
+mod parts;
 
 use std::io::{self, BufRead, Read, Write};
 
-pub use greeting::{
-    Adaptation, Attribute, Better, Easier, Effort, Greeting, PROTOCOL, Score, Setting, Supports,
-};
+pub use greeting::{Greeting, PROTOCOL};
 pub use messages::{Outcome, Reply, Request, Trial, Values};
+pub use parts::{
+    Adaptation, Attribute, Better, Easier, Effort, Score, Setting, Supports, Technique,
+};
 
 /// The longest line that either side of the protocol reads as a message.
 pub const MAX_LINE_BYTES: usize = 1 << 20;

@@ -14,6 +14,16 @@ impl<T> Default for DelayLine<T> {
 }
 
 impl<T> DelayLine<T> {
+    /// A line that holds this many without allocating.
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { waiting: VecDeque::with_capacity(capacity) }
+    }
+
+    /// How many are held.
+    pub fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
     /// Holds `item` until `due`.
     pub fn push(&mut self, due: Duration, item: T) {
         if self.waiting.back().is_none_or(|last| last.0 <= due) {
