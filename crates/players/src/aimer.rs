@@ -81,6 +81,8 @@ pub struct Aimer {
     horizon_s: f64,
     /// From the moment that they are seeing to when they believe that an action now takes effect.
     lead_s: f64,
+    /// The same, to the moment at which they believe that a click is judged.
+    click_lead_s: f64,
     perception_ticks: usize,
     replan_ticks: usize,
     impatience_per_tick: f64,
@@ -117,6 +119,7 @@ impl Aimer {
             horizon_s: (traits.horizon_s + traits.horizon_per_latency * latency_s)
                 .max(traits.replan_s),
             lead_s,
+            click_lead_s: lead_s,
             perception_ticks,
             replan_ticks: ticks(traits.replan_s).max(1),
             impatience_per_tick: libm::exp2(tick_s / traits.patience_s),
@@ -134,6 +137,13 @@ impl Aimer {
             boldness: 1.0,
             dice: Dice::new(seed, NOISE_STREAM),
         }
+    }
+
+    /// The same hand in a game that judges each click `rewind_s` in the past, as time warp does.
+    /// They allow for their usual share of the delay that is left.
+    pub fn with_rewind(mut self, rewind_s: f64) -> Self {
+        self.click_lead_s = (self.lead_s - self.traits.adaptation * rewind_s.max(0.0)).max(0.0);
+        self
     }
 
     /// Shows them the screen, and returns what their hand does until the next tick.
@@ -187,14 +197,15 @@ impl Aimer {
             + self.traits.leeway_s * self.target_velocity.length();
         let accepted = own_standard * self.boldness * *impatience;
 
-        let unseen = self.unseen_moves();
-        let gap = DVec2::from(target.position) + self.target_velocity * self.lead_s
-            - (cursor + unseen.travel);
+        let offset = DVec2::from(target.position) - cursor;
         if self.ticks_to_replan == 0 {
-            self.plan(gap);
+            self.plan(self.foresee(offset, self.lead_s).0);
         }
         let ready = self.result_seen_in_s <= 0.0 && self.since_click_s >= self.click_interval_s;
-        let fire = ready && gap.length_squared() + unseen.variance < accepted * accepted;
+        let fire = ready && {
+            let (gap, variance) = self.foresee(offset, self.click_lead_s);
+            gap.length_squared() + variance < accepted * accepted
+        };
         if fire {
             self.since_click_s = 0.0;
             self.result_seen_in_s = self.lead_s + LONGEST_WAIT_FOR_RESULT_S;
@@ -210,16 +221,18 @@ impl Aimer {
         self.impatience.get_or_insert(1.0);
     }
 
-    /// The moves that they believe have yet to show on screen, and how unsure they are of them.
+    /// The gap that they expect `lead_s` after seeing `offset`, given the moves that they believe
+    /// have yet to show on screen, and how unsure they are of those.
     #[inline]
-    fn unseen_moves(&self) -> Commanded {
-        let ticks = self.lead_s / self.tick_s;
+    fn foresee(&self, offset: DVec2, lead_s: f64) -> (DVec2, f64) {
+        let ticks = lead_s / self.tick_s;
         let (whole, share) = (ticks as usize, ticks - (ticks as usize) as f64);
         let [now, newer, older] = [0, whole, whole + 1].map(|ago| self.commanded.ago(ago));
-        Commanded {
-            travel: now.travel - newer.travel.lerp(older.travel, share),
-            variance: now.variance - (newer.variance + (older.variance - newer.variance) * share),
-        }
+        let unseen = now.travel - newer.travel.lerp(older.travel, share);
+        (
+            offset + self.target_velocity * lead_s - unseen,
+            now.variance - (newer.variance + (older.variance - newer.variance) * share),
+        )
     }
 
     /// The cubic that closes `gap` over the horizon and arrives at the target's velocity.

@@ -27,6 +27,12 @@ impl Dice {
         range.start + (range.end - range.start) * self.0.random::<f64>()
     }
 
+    /// A uniform draw in single precision.
+    #[inline]
+    pub fn between_f32(&mut self, range: Range<f32>) -> f32 {
+        self.between(range.start.into()..range.end.into()) as f32
+    }
+
     /// A factor with median 1, whose logarithm has standard deviation `spread`.
     pub fn factor(&mut self, spread: f64) -> f64 {
         libm::exp(spread * self.normal())

@@ -1,9 +1,9 @@
-//! Simulated people who aim and time presses under latency, for any game's bot.
+//! Simulated people who aim, dodge and time presses under latency, for any game's bot.
 //!
-//! A [`Person`] is drawn from a [`Population`] by number. An [`Aimer`] or a [`Presser`] is that
-//! person's hand in one round. They are told only what a person would see, never a hitbox, and
-//! they allow for only a share of the added latency: their *adaptation*. The game delays their
-//! input itself, as a network would.
+//! A [`Person`] is drawn from a [`Population`] by number. An [`Aimer`], [`Presser`], [`Dodger`] or
+//! [`Interceptor`] is that person's hand in one round. They are told only what a person would see,
+//! never a hitbox, and they allow for only a share of the added latency: their *adaptation*. The
+//! game delays their input itself, as a network would.
 //!
 //! They are a model. Results from them should say so, and results from people overrule them.
 //!
@@ -21,11 +21,15 @@
 
 mod aimer;
 mod dice;
+mod dodger;
 mod history;
+mod interceptor;
 mod person;
 mod presser;
 
 pub use aimer::{AimAction, Aimer, Sight, Target};
 pub use dice::Dice;
+pub use dodger::{Dodger, Hold, Ship, Threat};
+pub use interceptor::{Glance, Interceptor, ShadowUse, Stroke};
 pub use person::{Aiming, Person, Population, Timing};
 pub use presser::Presser;
