@@ -16,17 +16,29 @@ pub mod aim;
 pub mod flappy;
 pub mod juke;
 mod mouse;
+pub mod pong;
+pub mod rhythm;
+pub mod spectres;
+pub mod tanks;
+mod trials;
+mod wire;
 
 use lagfair::UnknownName;
-use lagfair::trial::{Game, Setting, Trial};
-use lagfair_players::{Person, Population};
+use lagfair::trial::Game;
 
 /// A game that several threads can play at once.
 pub type SharedGame = Box<dyn Game + Send + Sync>;
 
 /// Every reference game.
 pub fn all() -> Vec<SharedGame> {
-    vec![Box::new(aim::Aim::default()), Box::new(flappy::Flappy::default())]
+    vec![
+        Box::new(aim::Aim::default()),
+        Box::new(flappy::Flappy::default()),
+        Box::new(rhythm::Rhythm::default()),
+        Box::new(spectres::Spectres::default()),
+        Box::new(pong::Pong::default()),
+        Box::new(tanks::Tanks::default()),
+    ]
 }
 
 /// The reference game of this name.
@@ -39,22 +51,5 @@ pub fn by_name(name: &str) -> Result<SharedGame, UnknownName> {
             name,
             games.iter().map(|game| game.greeting().game.as_str()),
         )),
-    }
-}
-
-/// The person whom a trial names, and a seed for their slips that no other person shares.
-fn cast(trial: &Trial) -> (Person, u32) {
-    let population = Population::default();
-    let population = trial.adaptation.map_or(population, |share| population.with_adaptation(share));
-    (population.person(trial.player), trial.seed ^ trial.player.wrapping_mul(0x9E37_79B9))
-}
-
-fn setting(name: &str, default: f64, range: std::ops::RangeInclusive<f64>, about: &str) -> Setting {
-    Setting {
-        name: name.to_owned(),
-        default,
-        min: *range.start(),
-        max: *range.end(),
-        about: about.to_owned(),
     }
 }

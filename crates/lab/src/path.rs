@@ -4,14 +4,17 @@ use std::collections::HashSet;
 
 use lagfair::spec::{Curve, GroupSpec, Mode, ProfileSpec};
 use lagfair::trial::{Attribute, Easier, Greeting, Values};
-use lagfair::{Compensator, Profile};
+use lagfair::{Compensator, Profile, UnknownName};
 
 use crate::error::{Error, Result, require};
 
 /// A choice of what to scale, where the game's own will not do.
 #[derive(Debug, Clone, Default)]
 pub struct PathChoice {
-    /// The attributes that move. With none named, all do.
+    /// One of the game's techniques, whose attributes move.
+    pub technique: Option<String>,
+    /// The attributes that move. With none named, those on the path do, or else those of the
+    /// game's first technique, or else all.
     pub attributes: Vec<String>,
     /// The attributes' values at each step from no help to the most.
     pub waypoints: Vec<Values>,
@@ -23,6 +26,30 @@ pub(crate) struct HelpPath {
     attributes: Vec<Attribute>,
     /// For each attribute, its values at evenly spaced positions.
     stops: Vec<Vec<f64>>,
+}
+
+impl PathChoice {
+    /// The names of the attributes that may move; none means all.
+    fn moving<'a>(&'a self, greeting: &'a Greeting) -> Result<&'a [String]> {
+        let techniques = &greeting.techniques;
+        if let Some(name) = &self.technique {
+            let unknown = || {
+                UnknownName::new(
+                    "technique",
+                    name,
+                    techniques.iter().map(|each| each.name.as_str()),
+                )
+            };
+            return Ok(&techniques
+                .iter()
+                .find(|each| each.name == *name)
+                .ok_or_else(unknown)?
+                .attributes);
+        }
+        let usual =
+            techniques.first().filter(|_| self.attributes.is_empty() && self.waypoints.is_empty());
+        Ok(usual.map_or(&self.attributes, |technique| &technique.attributes))
+    }
 }
 
 fn check_attribute(attribute: &Attribute) -> Result<()> {
@@ -59,14 +86,20 @@ impl HelpPath {
         }
         let waypoints =
             if choice.waypoints.is_empty() { &greeting.path } else { &choice.waypoints };
-        for name in choice.attributes.iter().chain(waypoints.iter().flat_map(Values::keys)) {
+        let moving = choice.moving(greeting)?;
+        for name in moving.iter().chain(waypoints.iter().flat_map(Values::keys)) {
             greeting.attribute(name)?;
         }
         let mut path = Self::straight(greeting.attributes.clone());
         for (attribute, stops) in path.attributes.iter().zip(&mut path.stops) {
-            if !choice.attributes.is_empty() && !choice.attributes.contains(&attribute.name) {
+            // The game's own path may be for another of its techniques.
+            let on_path = waypoints.iter().any(|waypoint| waypoint.contains_key(&attribute.name));
+            if !moving.is_empty() && !moving.contains(&attribute.name) {
                 stops.fill(attribute.neutral);
-            } else if !waypoints.is_empty() {
+            } else if on_path
+                || !choice.waypoints.is_empty()
+                || (!waypoints.is_empty() && moving.is_empty())
+            {
                 *stops = stops_along(attribute, waypoints)?;
             }
         }

@@ -46,6 +46,9 @@ pub struct Simulation {
     pub rounds: usize,
     /// One for each combination.
     pub rows: Vec<SimulatedRow>,
+    /// Each attribute's value without help.
+    #[serde(skip)]
+    pub neutral: Values,
 }
 
 /// The mean results of one combination.
@@ -99,11 +102,7 @@ impl Grid {
                 chosen.clone().into_iter().partition(|(name, _)| greeting.attribute(name).is_ok());
             let mut scales = match &self.profile {
                 Some(profile) => scales_from_profile(greeting, profile, latency_ms, &settings)?,
-                None => greeting
-                    .attributes
-                    .iter()
-                    .map(|attribute| (attribute.name.clone(), attribute.neutral))
-                    .collect(),
+                None => neutral_scales(greeting),
             };
             scales.extend(fixed);
             let trial = Trial {
@@ -124,6 +123,14 @@ impl Grid {
             .map(condition)
             .collect()
     }
+}
+
+fn neutral_scales(greeting: &Greeting) -> Values {
+    greeting
+        .attributes
+        .iter()
+        .map(|attribute| (attribute.name.clone(), attribute.neutral))
+        .collect()
 }
 
 /// Plays every combination in `grid`.
@@ -172,5 +179,12 @@ pub fn simulate(runner: &mut dyn Runner, grid: &Grid, progress: Progress) -> Res
         }
     };
     let rows = conditions.into_iter().zip(tallies).map(row).collect();
-    Ok(Simulation { game: greeting.game, score: greeting.score.name, rounds: grid.rounds, rows })
+    let neutral = neutral_scales(&greeting);
+    Ok(Simulation {
+        neutral,
+        game: greeting.game,
+        score: greeting.score.name,
+        rounds: grid.rounds,
+        rows,
+    })
 }

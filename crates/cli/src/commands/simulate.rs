@@ -76,9 +76,9 @@ impl Simulate {
 }
 
 fn print(simulation: &Simulation) -> Result<()> {
-    let Simulation { game, score, rounds, rows } = simulation;
+    let Simulation { game, score, rounds, rows, neutral } = simulation;
     let first = &rows[0];
-    let varies = |name: &&String| rows.iter().any(|row| row.scales[*name] != 1.0);
+    let varies = |name: &&String| rows.iter().any(|row| row.scales[*name] != neutral[*name]);
     let scales: Vec<&String> = first.scales.keys().filter(varies).collect();
     let metrics: BTreeSet<&String> = rows.iter().flat_map(|row| row.metrics.keys()).collect();
     let names = first

@@ -2,14 +2,12 @@
 
 mod range;
 
-use lagfair::trial::{
-    Adaptation, Attribute, Effort, Game, Greeting, Outcome, Score, Supports, Trial,
-};
-use lagfair_players::{Aimer, Population, Sight, Target};
-pub use range::{Range, Rules};
+use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
+use lagfair_players::{Aimer, Sight, Target};
+pub use range::{Help, Range, Rules};
 
 use crate::mouse::{DelayedMouse, TICK_S};
-use crate::setting;
+use crate::trials::{self, SUPPORTS_ALL, setting};
 
 /// Unscored play before a round, in which people learn how soon they can fire.
 const WARM_UP_S: f64 = 15.0;
@@ -20,10 +18,21 @@ pub struct Aim(Greeting);
 
 impl Default for Aim {
     fn default() -> Self {
-        let default = Population::default().typical.aiming.adaptation;
+        let attributes = [
+            Attribute::larger("hitbox", 16.0),
+            Attribute::offset("magnetism", 1.0),
+            Attribute::offset("friction", 1.0),
+            Attribute::offset("adhesion", 1.0),
+            Attribute::offset("time_warp_ms", range::WARP.cap.as_millis() as f64),
+        ];
         Self(Greeting {
             metrics: vec![Score::higher("accuracy"), Score::higher("shots")],
-            supports: Supports { settings: true, adaptation: true, jitter: true },
+            techniques: vec![
+                Technique::new("scaling", &["hitbox"]),
+                Technique::new("assistance", &["magnetism", "friction", "adhesion"]),
+                Technique::new("time-warp", &["time_warp_ms"]),
+            ],
+            supports: SUPPORTS_ALL,
             settings: vec![
                 setting("target_size", 1.0, 0.05..=20.0, "the side of the square target, in m"),
                 setting("target_speed", 5.0, 0.0..=30.0, "its speed along the wall, in m/s"),
@@ -37,9 +46,9 @@ impl Default for Aim {
                 ),
                 setting("round_s", 30.0, 1.0..=600.0, "the length of a round"),
             ],
-            adaptation: Some(Adaptation { low: default - 0.2, default, high: default + 0.2 }),
+            adaptation: Some(trials::aiming_adaptation()),
             effort: Some(Effort { budget: 40_000, check: 30_000 }),
-            ..Greeting::new("aim", [Attribute::larger("hitbox", 16.0)], Score::higher("hits"))
+            ..Greeting::new("aim", attributes, Score::higher("hits"))
         })
     }
 }
@@ -50,17 +59,17 @@ impl Game for Aim {
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
-        self.0.check_trial(trial)?;
         let [target_size_m, target_speed, reverse_s, distance_m, fire_interval_s, round_s] =
-            std::array::from_fn(|index| self.0.settings[index].value_in(trial));
+            trials::settings(&self.0, trial)?;
         let rules = Rules { target_size_m, target_speed, reverse_s, distance_m, fire_interval_s };
-        let player = self.0.compensator(trial)?;
-        let (mut person, slips) = crate::cast(trial);
+        let help = Help::of(&self.0.compensator(trial)?, &rules);
+        let (mut person, slips) = trials::cast(trial);
         person.click_interval_s = person.click_interval_s.max(fire_interval_s);
 
         let latency_s = trial.latency_ms / 1000.0;
         let mut range = Range::new(rules, trial.seed);
-        let mut aimer = Aimer::new(&person, latency_s, TICK_S, slips);
+        let mut aimer =
+            Aimer::new(&person, latency_s, TICK_S, slips).with_rewind(help.rewind.as_secs_f64());
         let mut mouse = DelayedMouse::for_trial(trial, person.aiming.local_delay_s);
         let mut play_for = |length_s: f64| {
             let (mut hits, mut shots) = (0.0, 0.0);
@@ -73,13 +82,13 @@ impl Game for Aim {
                 let action = aimer.step(Sight { cursor: range.crosshair(), target: Some(target) });
                 for stretch in mouse.tick(action) {
                     if stretch.fire
-                        && let Some(hit) = range.fire(&player)
+                        && let Some(hit) = range.fire(&help)
                     {
                         aimer.learn(hit);
                         hits += f64::from(hit);
                         shots += 1.0;
                     }
-                    range.advance(stretch.length_s, stretch.travel.into());
+                    range.advance(stretch.length_s, stretch.travel.into(), &help);
                 }
             }
             (hits, shots)

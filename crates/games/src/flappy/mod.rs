@@ -5,17 +5,15 @@ mod flight;
 mod plan;
 
 use std::collections::VecDeque;
-use std::time::Duration;
 
 use course::View;
 pub use course::{Course, LAST_PIPE};
-use lagfair::trial::{
-    Adaptation, Attribute, Effort, Game, Greeting, Outcome, Score, Supports, Trial,
-};
-use lagfair_players::{Population, Presser};
+use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Trial};
+use lagfair_players::Presser;
 use plan::Planner;
 
-use crate::setting;
+use crate::trials::{self, SUPPORTS_ALL};
+use crate::wire::Wire;
 
 /// Flappy Bird with its simulated players.
 #[derive(Debug, Clone)]
@@ -29,17 +27,11 @@ impl Default for Flappy {
             Attribute::smaller("flap", 0.67),
             Attribute::larger("gap", 2.4),
         ];
-        let timing = Population::default().typical.timing;
         Self(Greeting {
             metrics: vec![Score::lower("flaps"), Score::higher("finished")],
-            supports: Supports { settings: true, adaptation: true, jitter: true },
-            settings: vec![setting(
-                "timing_spread_ms",
-                timing.spread_s * 1000.0,
-                0.0..=300.0,
-                "the standard deviation of a typical player's presses",
-            )],
-            adaptation: Some(Adaptation { low: 0.25, default: timing.adaptation, high: 0.75 }),
+            supports: SUPPORTS_ALL,
+            settings: vec![trials::timing_spread()],
+            adaptation: Some(trials::timing_adaptation()),
             effort: Some(Effort { budget: 500_000, check: 360_000 }),
             ..Greeting::new("flappy", attributes, Score::higher("pipes"))
         })
@@ -52,11 +44,9 @@ impl Game for Flappy {
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
-        self.0.check_trial(trial)?;
+        let [spread_ms] = trials::settings(&self.0, trial)?;
         let mut course = Course::new(trial.seed, &self.0.compensator(trial)?);
-        let (mut person, slips) = crate::cast(trial);
-        let spread = &self.0.settings[0];
-        person.timing.spread_s *= spread.value_in(trial) / spread.default;
+        let (person, slips) = trials::cast_with_spread(trial, spread_ms);
         let latency_s = trial.latency_ms / 1000.0;
         let mut bot = Bot {
             finger: Presser::new(&person, latency_s, slips),
@@ -66,7 +56,7 @@ impl Game for Flappy {
 
         // The course runs one reaction time behind the finger: it is what the player can answer.
         let reaction_s = bot.finger.reaction_s();
-        let mut link = trial.jittery_link(trial.latency_ms);
+        let mut wire = Wire::for_trial(trial);
         let (mut now_s, mut flaps_s) = (0.0, VecDeque::new());
         while !course.is_over() {
             let press_s = bot.next_press_s(now_s, &course.view());
@@ -79,10 +69,7 @@ impl Game for Flappy {
                 course.advance_to(press_s - reaction_s);
                 bot.finger.press(press_s);
                 bot.presses_s.push(press_s);
-                let arrival = link.as_mut().map(|link| link.send(Duration::from_secs_f64(press_s)));
-                flaps_s.push_back(
-                    arrival.map_or(press_s + latency_s, |arrival| arrival.due.as_secs_f64()),
-                );
+                flaps_s.push_back(wire.arrival_s(press_s));
             }
         }
         let outcome = Outcome::new(course.score().into()).with("flaps", course.flaps() as f64);

@@ -74,6 +74,9 @@ struct TrialArgs {
     /// One of the game's settings
     #[arg(long, value_name = "NAME=VALUE", requires = "played", value_parser = parse::named)]
     set: Vec<(String, f64)>,
+    /// Help by this one of the game's techniques [default: its first]
+    #[arg(long, value_name = "NAME", requires = "played", conflicts_with = "attribute")]
+    technique: Option<String>,
     /// The attributes' values at one step toward the most help. Repeat it for a path with bends;
     /// the last step is the limit
     #[arg(long, value_name = "A=X,B=Y", requires = "played", value_parser = parse::values)]
@@ -125,7 +128,8 @@ impl Calibrate {
     }
 
     fn by_trials(&self, score: ScoreChoice) -> Result<Calibration> {
-        let TrialArgs { budget, check, set, path, adaptation, compare, fresh, .. } = &self.trials;
+        let TrialArgs { budget, check, set, technique, path, adaptation, compare, fresh, .. } =
+            &self.trials;
         let comparison = |path: &PathBuf| Ok((path.display().to_string(), load_profile(path)?));
         let options = Options {
             max_latency_ms: self.max_latency.unwrap_or(Options::default().max_latency_ms),
@@ -134,7 +138,11 @@ impl Calibrate {
             check: *check,
             score,
             target: self.target,
-            path: PathChoice { attributes: self.attribute.clone(), waypoints: path.clone() },
+            path: PathChoice {
+                technique: technique.clone(),
+                attributes: self.attribute.clone(),
+                waypoints: path.clone(),
+            },
             settings: set.iter().cloned().collect(),
             adaptation: *adaptation,
             playtest: self.log.playtest(self.jitter.trace.decimal)?,

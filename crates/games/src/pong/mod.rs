@@ -1,0 +1,87 @@
+//! Pong as Lu (2006) had it played: a delayed paddle, and a shadow that shows where it will be.
+
+mod bot;
+mod court;
+
+use bot::Bot;
+pub use court::{Court, Help, Rules};
+use lagfair::technique::Decorators;
+use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
+use lagfair_players::ShadowUse;
+
+use crate::trials::{self, SUPPORTS_ALL, setting};
+use crate::wire::Wire;
+
+/// A shadow that fades starts to at this share of the latency at which it is gone.
+const FADE_STARTS: f64 = 0.5;
+
+/// Pong with its simulated players.
+#[derive(Debug, Clone)]
+pub struct Pong(Greeting);
+
+impl Default for Pong {
+    fn default() -> Self {
+        let attributes = [
+            Attribute::larger("paddle_size", 4.5),
+            Attribute::smaller("ball_speed", 0.2),
+            Attribute::offset("river_ms", 3000.0),
+            Attribute::offset("shadow", 1.0),
+        ];
+        Self(Greeting {
+            metrics: vec![Score::higher("returns"), Score::lower("travel")],
+            techniques: vec![
+                Technique::new("scaling", &["paddle_size", "ball_speed"]),
+                Technique::new("river", &["river_ms"]),
+                Technique::new("shadow", &["shadow"]),
+            ],
+            supports: SUPPORTS_ALL,
+            settings: vec![
+                setting("paddle_px", 40.0, 4.0..=200.0, "the length of a paddle"),
+                setting("ball_px_s", 250.0, 20.0..=2000.0, "the ball's speed, in pixels a second"),
+                setting("round_s", 30.0, 1.0..=600.0, "the length of a round"),
+                setting(
+                    "shadow_gone_ms",
+                    0.0,
+                    0.0..=10_000.0,
+                    "the latency by which the shadow has faded out; 0 for never",
+                ),
+                setting(
+                    "shadow_trust",
+                    1.0,
+                    0.0..=1.0,
+                    "how far players take the shadow for the paddle, and forget the delay",
+                ),
+            ],
+            adaptation: Some(trials::aiming_adaptation()),
+            effort: Some(Effort { budget: 600_000, check: 600_000 }),
+            ..Greeting::new("pong", attributes, Score::lower("misses"))
+        })
+    }
+}
+
+fn decorators(shadow_gone_ms: f64) -> Decorators {
+    let fade_ms = (shadow_gone_ms > 0.0).then_some([FADE_STARTS * shadow_gone_ms, shadow_gone_ms]);
+    Decorators { fade_ms, ..Default::default() }
+}
+
+impl Game for Pong {
+    fn greeting(&self) -> &Greeting {
+        &self.0
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, String> {
+        let [paddle_px, ball_px_s, round_s, shadow_gone_ms, trust] =
+            trials::settings(&self.0, trial)?;
+        let rules = Rules { paddle_px, ball_px_s };
+        let help = Help::of(&self.0.compensator(trial)?, &rules, &decorators(shadow_gone_ms));
+        let (person, slips) = trials::cast(trial);
+        let shadow = ShadowUse { reliance: help.shadow, trust };
+        let mut bot =
+            Bot::new(&person, trial.latency_ms / 1000.0, Wire::for_trial(trial), shadow, slips);
+        let mut court = Court::new(rules, trial.seed, &help);
+        bot.play_to(round_s, &mut court, &help);
+        let outcome =
+            Outcome::new(court.misses()[0].into()).with("returns", court.returns().into());
+        Ok(outcome.with("travel", bot.travel))
+    }
+}

@@ -1,0 +1,138 @@
+//! Press within a window: a model of any timed action, from a note to a parry.
+
+mod track;
+
+use std::time::Duration;
+
+use lagfair::Profile;
+use lagfair::spec::{PersonalSpec, ProfileSpec};
+use lagfair::technique::Buckets;
+use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
+use lagfair_players::{Person, Presser};
+pub use track::{Help, Note, Press, Rules, Track};
+
+use crate::trials::{self, SUPPORTS_ALL, setting};
+use crate::wire::Wire;
+
+/// A player's results are reported after this many notes.
+const NOTES_IN_A_BAR: usize = 8;
+
+/// The rhythm game with its simulated players.
+#[derive(Debug, Clone)]
+pub struct Rhythm(Greeting);
+
+impl Default for Rhythm {
+    fn default() -> Self {
+        let attributes = [
+            Attribute::larger("window", 8.0),
+            Attribute::larger("warning", 4.0),
+            Attribute::offset("coyote_ms", 500.0),
+            Attribute::offset("buffer_ms", 100.0),
+            Attribute::offset("time_warp_ms", WARP_LIMIT_MS),
+            Attribute::offset("bucket_ms", 1000.0),
+        ];
+        Self(Greeting {
+            metrics: vec![Score::higher("hit_rate"), Score::lower("error_ms")],
+            techniques: vec![
+                Technique::new("scaling", &["window"]),
+                Technique::new("forgiveness", &["coyote_ms", "buffer_ms"]),
+                Technique::new("time-warp", &["time_warp_ms"]),
+            ],
+            supports: SUPPORTS_ALL,
+            settings: vec![
+                setting("window_ms", 120.0, 5.0..=1000.0, "the whole width of the window"),
+                setting(
+                    "warning_ms",
+                    1200.0,
+                    0.0..=10_000.0,
+                    "how long a note shows before it is due",
+                ),
+                setting("beat_ms", 750.0, 150.0..=10_000.0, "the least time between two notes"),
+                setting("notes", 32.0, 1.0..=2000.0, "how many notes a round has"),
+                trials::timing_spread(),
+                setting(
+                    "personal_rate",
+                    0.0,
+                    0.0..=1.0,
+                    "how fast help shrinks for a player who beats `intended`",
+                ),
+                setting(
+                    "intended",
+                    0.8,
+                    0.01..=1.0,
+                    "the share of notes that a player is meant to hit",
+                ),
+            ],
+            adaptation: Some(trials::timing_adaptation()),
+            effort: Some(Effort { budget: 120_000, check: 60_000 }),
+            ..Greeting::new("rhythm", attributes, Score::higher("hits"))
+        })
+    }
+}
+
+const WARP_LIMIT_MS: f64 = track::WARP.cap.as_millis() as f64;
+
+/// When `person` presses for each note that is due at a time and shows with this help.
+pub(crate) fn finger(
+    person: &Person,
+    latency_s: f64,
+    help: &Help,
+    seed: u32,
+) -> impl FnMut(f64, &Help) -> f64 + use<> {
+    // They adapt to the delay that they are judged by, which a hold adds to and a rewind takes from.
+    let judged_s = latency_s.max(help.hold_ms / 1000.0) - help.rewind_s;
+    let mut finger = Presser::new(person, judged_s, seed);
+    move |due_s, help| {
+        let pressed_s =
+            finger.time_press((due_s - help.warning_s + finger.reaction_s()).max(0.0), due_s);
+        finger.press(pressed_s);
+        pressed_s
+    }
+}
+
+impl Game for Rhythm {
+    fn greeting(&self) -> &Greeting {
+        &self.0
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, String> {
+        let [window_ms, warning_ms, beat_ms, notes, spread_ms, rate, intended] =
+            trials::settings(&self.0, trial)?;
+        let rules = Rules { window_ms, warning_ms, beat_ms, notes: notes as usize };
+        let mut player = self.0.compensator(trial)?;
+        if rate > 0.0 {
+            let personal = Some(PersonalSpec { rate, ..Default::default() });
+            let spec = ProfileSpec { personal, ..player.profile().spec().clone() };
+            player.set_profile(Profile::new(spec).map_err(|fault| fault.to_string())?);
+        }
+        let (person, slips) = trials::cast_with_spread(trial, spread_ms);
+        let (mut track, mut help) = (Track::new(rules, trial.seed), Help::of(&player, &rules));
+        let mut press_for = finger(&person, trial.latency_ms / 1000.0, &help, slips);
+        let (mut wire, mut buckets) = (Wire::for_trial(trial), Buckets::new(Duration::ZERO, 1));
+
+        let (mut hits_in_bar, mut presses, mut error_s) = (0.0, 0.0, 0.0);
+        for index in 0..rules.notes {
+            let pressed_s = press_for(track.notes()[index].due_s, &help);
+            let mut applied_s = wire.arrival_s(pressed_s);
+            if buckets.hold(Duration::from_secs_f64(pressed_s), help.hold_ms, ()).is_ok() {
+                applied_s = applied_s.max(buckets.next_due().unwrap_or_default().as_secs_f64());
+                buckets.pop_due(Duration::MAX);
+            }
+            if let Some(press) = track.press(applied_s, &help) {
+                hits_in_bar += f64::from(press.hit);
+                (presses, error_s) = (presses + 1.0, error_s + press.error_s.abs());
+            }
+            if rate > 0.0 && (index + 1) % NOTES_IN_A_BAR == 0 {
+                player.report_result(
+                    std::mem::take(&mut hits_in_bar) / (intended * NOTES_IN_A_BAR as f64),
+                );
+                player.settle();
+                help = Help::of(&player, &rules);
+            }
+        }
+        let hits = track.hits() as f64;
+        let outcome = Outcome::new(hits).with("hit_rate", hits / rules.notes as f64);
+        let outcome = outcome.with("error_ms", 1000.0 * error_s / f64::max(presses, 1.0));
+        Ok(if rate > 0.0 { outcome.with("help_kept", player.personal_share()) } else { outcome })
+    }
+}

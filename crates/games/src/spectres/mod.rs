@@ -1,0 +1,78 @@
+//! The bullet hell of Monavarti and Srinivasan (2024), with bullet magnetism and steering help.
+
+mod arena;
+mod bot;
+mod bullets;
+mod enemy;
+mod log;
+mod pattern;
+
+use std::time::Duration;
+
+pub use arena::{Arena, Controls, Help, Rules};
+use bot::Bot;
+use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
+pub use log::Log;
+
+use crate::mouse::{DelayedMouse, TICK_S};
+use crate::trials::{self, SUPPORTS_ALL, setting};
+use crate::wire::Wire;
+
+/// Spectres with its simulated players.
+#[derive(Debug, Clone)]
+pub struct Spectres(Greeting);
+
+impl Default for Spectres {
+    fn default() -> Self {
+        let attributes = [
+            Attribute::offset("magnetism", 1.0),
+            Attribute::offset("predictive_steering", 1.0),
+            Attribute::offset("proximity_steering", 1.0),
+            Attribute::smaller("ship_hitbox", 0.2),
+            Attribute::larger("enemy_hitbox", 4.0),
+        ];
+        let higher = ["wins", "health", "kills", "accuracy", "shots_hit"].map(Score::higher);
+        let lower =
+            ["deaths", "hits_taken", "shots_fired", "distance", "wave_1_s", "wave_2_s", "boss_s"]
+                .map(Score::lower);
+        Self(Greeting {
+            metrics: higher.into_iter().chain(lower).collect(),
+            techniques: vec![
+                Technique::new("assistance", &["magnetism", "predictive_steering"]),
+                Technique::new("magnetism", &["magnetism"]),
+                Technique::new("predictive-steering", &["predictive_steering"]),
+                Technique::new("proximity-steering", &["proximity_steering"]),
+                Technique::new("scaling", &["ship_hitbox", "enemy_hitbox"]),
+            ],
+            supports: SUPPORTS_ALL,
+            settings: vec![
+                setting("ship_health", 10.0, 1.0..=1000.0, "the hits that the ship can take"),
+                setting("enemy_speed", 120.0, 0.0..=600.0, "in pixels a second"),
+            ],
+            adaptation: Some(trials::aiming_adaptation()),
+            effort: Some(Effort { budget: 20_000, check: 15_000 }),
+            ..Greeting::new("spectres", attributes, Score::higher("score"))
+        })
+    }
+}
+
+impl Game for Spectres {
+    fn greeting(&self) -> &Greeting {
+        &self.0
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, String> {
+        let [health, enemy_speed] = trials::settings(&self.0, trial)?;
+        let rules = Rules { health: health as u32, enemy_speed: enemy_speed as f32 };
+        let help = Help::of(&self.0.compensator(trial)?);
+        let (person, slips) = trials::cast(trial);
+        let mouse = DelayedMouse::for_trial(trial, person.aiming.local_delay_s);
+        let mut bot =
+            Bot::new(&person, trial.latency_ms / 1000.0, mouse, Wire::for_trial(trial), slips);
+        let (mut arena, tick) = (Arena::new(rules, trial.seed), Duration::from_secs_f64(TICK_S));
+        while !arena.is_over() {
+            arena.advance(tick, bot.tick(&arena), &help);
+        }
+        Ok(arena.log().outcome())
+    }
+}

@@ -1,0 +1,175 @@
+//! BZFlag as Burgess and Roy (2009) had its bots play it: teams of tanks, one of them lagged.
+
+mod battle;
+mod crews;
+mod driver;
+mod field;
+mod rules;
+mod seat;
+
+use std::time::Duration;
+
+use battle::{Battle, Tally};
+use crews::{Crews, Delays};
+use driver::Habits;
+use lagfair::trial::{
+    Adaptation, Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial,
+};
+use rules::{LENGTH, MOST_TANKS, Rules, WARP};
+use seat::Delayed;
+
+use crate::trials::{self, SUPPORTS_ALL, setting};
+use crate::wire::Wire;
+
+/// Tanks with its bots.
+#[derive(Debug, Clone)]
+pub struct Tanks(Greeting);
+
+impl Default for Tanks {
+    fn default() -> Self {
+        let attributes = [
+            Attribute::smaller("own_size", 0.25),
+            Attribute::larger("own_speed", 2.0),
+            Attribute::larger("own_shot_speed", 4.0),
+            Attribute::larger("own_shot_radius", 30.0),
+            Attribute::offset("magnetism", 1.0),
+            Attribute::offset("time_warp_ms", WARP.cap.as_millis() as f64),
+            Attribute::offset("reckoning_ms", 1000.0),
+            Attribute::offset("bucket_ms", 1000.0),
+        ];
+        let net_kills = Score { span: Some(100.0), ..Score::higher("net_kills") };
+        let higher = ["kills", "shots", "hit_rate", "others_hit_rate"].map(Score::higher);
+        let lower = ["deaths", "team_kills", "all_team_kills", "hit_rate_spread"].map(Score::lower);
+        let multiple = |name, about| setting(name, 1.0, 0.1..=10.0, about);
+        Self(Greeting {
+            metrics: [net_kills].into_iter().chain(higher).chain(lower).collect(),
+            techniques: vec![
+                Technique::new(
+                    "scaling",
+                    &["own_size", "own_speed", "own_shot_speed", "own_shot_radius"],
+                ),
+                Technique::new("assistance", &["magnetism"]),
+                Technique::new("time-warp", &["time_warp_ms"]),
+                Technique::new("reckoning", &["reckoning_ms"]),
+                Technique::new("buckets", &["bucket_ms"]),
+            ],
+            supports: SUPPORTS_ALL,
+            settings: vec![
+                multiple("tank_size", "every tank's, as a multiple of 6 m by 2.8 m"),
+                multiple("tank_speed", "as a multiple of 25 m/s"),
+                multiple("shot_speed", "as a multiple of 100 m/s"),
+                multiple("shot_radius", "as a multiple of 0.5 m"),
+                setting(
+                    "fire_threshold",
+                    0.125,
+                    0.01..=4.0,
+                    "the expected miss at which bots fire, in tank lengths",
+                ),
+                setting("full_latency", 0.0, 0.0..=1.0, "1 delays all input, and 0 only shots"),
+                setting("tanks", 8.0, 2.0..=MOST_TANKS as f64, "how many play"),
+                setting("teams", 4.0, 2.0..=MOST_TANKS as f64, "how many teams they form"),
+                setting("match_s", 300.0, 1.0..=86_400.0, "the length of a match"),
+                setting(
+                    "report_error_m",
+                    0.0,
+                    0.0..=100.0,
+                    "the threshold of the dead reckoning by which bots see each other; 0 for none",
+                ),
+            ],
+            adaptation: Some(Adaptation { low: 0.0, default: 0.0, high: 0.6 }),
+            effort: Some(Effort { budget: 4000, check: 3000 }),
+            ..Greeting::new(
+                "tanks",
+                attributes,
+                Score { span: Some(1.0), ..Score::higher("kill_share") },
+            )
+        })
+    }
+}
+
+/// A match with its bots, ready to start.
+fn set_up(greeting: &Greeting, trial: &Trial) -> Result<(Battle, Crews, Duration), String> {
+    let [
+        tank_size,
+        tank_speed,
+        shot_speed,
+        shot_radius,
+        fire_threshold,
+        full_latency,
+        tanks,
+        teams,
+        match_s,
+        report_error_m,
+    ] = trials::settings(greeting, trial)?.map(|value| value as f32);
+    let rules = Rules {
+        tanks: tanks as usize,
+        teams: teams as usize,
+        tank_size,
+        tank_speed,
+        shot_speed,
+        shot_radius,
+    };
+    let player = greeting.compensator(trial)?;
+    let mut battle = Battle::new(&rules, trials::cast(trial).1);
+    battle.tanks[0].build = rules.helped(&player);
+    let adaptation = trial.adaptation.unwrap_or(0.0) as f32;
+    let habits =
+        Habits { length: LENGTH * tank_size, fire_threshold, adaptation, ..Habits::default() };
+    let delays = Delays {
+        latency_ms: trial.latency_ms,
+        delayed: if full_latency >= 0.5 { Delayed::Everything } else { Delayed::Shots },
+        bucket_ms: player.strength("bucket_ms"),
+        reckoning_ms: player.strength("reckoning_ms").min(trial.latency_ms),
+        report_error_m,
+    };
+    let crews = Crews::new(&battle, habits, delays, Wire::for_trial(trial));
+    Ok((battle, crews, Duration::from_secs_f32(match_s)))
+}
+
+impl Game for Tanks {
+    fn greeting(&self) -> &Greeting {
+        &self.0
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, String> {
+        let (mut battle, mut crews, length) = set_up(&self.0, trial)?;
+        while battle.now < length {
+            crews.tick(&mut battle, None);
+        }
+        let tallies: Vec<Tally> = battle.tallies().collect();
+        let reports_a_second =
+            crews.reports_sent as f64 / (length.as_secs_f64() * tallies.len() as f64);
+        let outcome = measures(&tallies);
+        Ok(if crews.reports_sent > 0 {
+            outcome.with("reports_a_second", reports_a_second)
+        } else {
+            outcome
+        })
+    }
+}
+
+/// The first tank's measures, and a few of the whole match.
+fn measures(tallies: &[Tally]) -> Outcome {
+    let hit_rate =
+        |tally: &Tally| f64::from(tally.kills + tally.team_kills) / f64::from(tally.shots.max(1));
+    let mean_rate =
+        |tallies: &[Tally]| tallies.iter().map(hit_rate).sum::<f64>() / tallies.len() as f64;
+    let squares: f64 =
+        tallies.iter().map(|tally| (hit_rate(tally) - mean_rate(tallies)).powi(2)).sum();
+    let Tally { shots, kills, deaths, team_kills, team_deaths } = tallies[0];
+    let metrics = [
+        // BZFlag's score, in which a team kill costs a point.
+        ("net_kills", f64::from(kills) - f64::from(deaths + team_deaths + team_kills)),
+        ("kills", kills.into()),
+        ("deaths", deaths.into()),
+        ("team_kills", team_kills.into()),
+        ("all_team_kills", tallies.iter().map(|tally| f64::from(tally.team_kills)).sum()),
+        ("shots", shots.into()),
+        ("hit_rate", hit_rate(&tallies[0])),
+        ("others_hit_rate", mean_rate(&tallies[1..])),
+        ("hit_rate_spread", (squares / (tallies.len() - 1) as f64).sqrt()),
+    ];
+    let kill_share =
+        if kills + deaths == 0 { 0.5 } else { f64::from(kills) / f64::from(kills + deaths) };
+    trials::outcome(kill_share, metrics)
+}
