@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 use comfy_table::{CellAlignment, Table, presets};
 
+pub const REPORT: &str = "report.html";
+
 /// A name from a game or a file must not act on the terminal.
 pub fn printable(text: impl Display) -> String {
     text.to_string().replace(|character: char| character.is_control() && character != '\n', " ")
@@ -37,6 +39,15 @@ pub fn table(
         .add_rows(rows);
     table.column_iter_mut().for_each(|column| column.set_cell_alignment(alignment));
     say(table.trim_fmt())
+}
+
+pub fn sheet(sheet: lagfair_lab::Sheet) -> Result<()> {
+    table(sheet.header, sheet.rows, CellAlignment::Right)
+}
+
+pub fn make_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path)
+        .with_context(|| format!("cannot make the folder {}", path.display()))
 }
 
 /// Leaves either the old file or the whole new one, whatever happens meanwhile.

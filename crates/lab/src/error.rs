@@ -7,6 +7,9 @@ pub enum Error {
     /// What was asked for makes no sense for this game or this data.
     #[error("{0}")]
     Invalid(String),
+    /// Help of these attributes clearly made the game harder.
+    #[error("scaling `{}` made the game harder, not easier. Check which way is easier, and whether a lower score is better", .0.join("`, `"))]
+    Backfired(Vec<String>),
     /// The game crashed, hung, or answered outside the protocol.
     #[error("{0}")]
     Game(String),

@@ -6,7 +6,9 @@
 
 mod calibrate;
 mod cast;
+mod compare;
 mod error;
+mod experiment;
 mod logs;
 mod measure;
 mod model;
@@ -22,10 +24,13 @@ pub use calibrate::result::{
 };
 pub use calibrate::{MIN_BUDGET, Options, calibrate};
 pub use cast::MAX_TRIALS;
+pub use compare::{Comparison, Contender, compare, techniques_of};
 pub use error::{Error, Result};
+pub use experiment::{Experiment, Part, PartResult, Replication};
 pub use logs::{Log, LogOptions, Playtest, calibrate_misses, calibrate_rounds};
 pub use measure::ScoreChoice;
 pub use path::PathChoice;
+pub use report::Sheet;
 pub use runner::{Exec, ExecOptions, InProcess, Progress, Runner};
 pub use simulate::{Grid, SimulatedRow, Simulation, simulate};
 pub use stats::Estimate;

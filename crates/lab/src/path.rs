@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use lagfair::spec::{Curve, GroupSpec, Mode, ProfileSpec};
-use lagfair::trial::{Attribute, Easier, Greeting, Values};
+use lagfair::trial::{Attribute, Easier, Greeting, Technique, Values};
 use lagfair::{Compensator, Profile, UnknownName};
 
 use crate::error::{Error, Result, require};
@@ -33,23 +33,17 @@ impl PathChoice {
     fn moving<'a>(&'a self, greeting: &'a Greeting) -> Result<&'a [String]> {
         let techniques = &greeting.techniques;
         if let Some(name) = &self.technique {
-            let unknown = || {
-                UnknownName::new(
-                    "technique",
-                    name,
-                    techniques.iter().map(|each| each.name.as_str()),
-                )
-            };
-            return Ok(&techniques
-                .iter()
-                .find(|each| each.name == *name)
-                .ok_or_else(unknown)?
-                .attributes);
+            return Ok(&technique_named(techniques, name)?.attributes);
         }
         let usual =
             techniques.first().filter(|_| self.attributes.is_empty() && self.waypoints.is_empty());
         Ok(usual.map_or(&self.attributes, |technique| &technique.attributes))
     }
+}
+
+pub(crate) fn technique_named<'a>(all: &'a [Technique], name: &str) -> Result<&'a Technique> {
+    let unknown = || UnknownName::new("technique", name, all.iter().map(|each| each.name.as_str()));
+    Ok(all.iter().find(|each| each.name == name).ok_or_else(unknown)?)
 }
 
 fn check_attribute(attribute: &Attribute) -> Result<()> {

@@ -48,7 +48,7 @@ pub struct Simulation {
     pub rows: Vec<SimulatedRow>,
     /// Each attribute's value without help.
     #[serde(skip)]
-    pub neutral: Values,
+    pub(crate) neutral: Values,
 }
 
 /// The mean results of one combination.
@@ -68,6 +68,13 @@ pub struct SimulatedRow {
     pub score_interval: Estimate,
     /// Each metric with its 95% interval.
     pub metric_intervals: BTreeMap<String, Estimate>,
+}
+
+impl SimulatedRow {
+    /// The value of a setting or attribute in this row.
+    pub(crate) fn given(&self, name: &str) -> Option<f64> {
+        self.settings.get(name).or_else(|| self.scales.get(name)).copied()
+    }
 }
 
 impl Grid {

@@ -3,7 +3,7 @@ use comfy_table::CellAlignment;
 
 use crate::output;
 
-/// List the reference games, with their attributes, scores and settings
+/// List the reference games, with their attributes, techniques, scores and settings
 #[derive(clap::Args)]
 pub struct Games {
     /// Print each game's greeting as JSON
@@ -22,12 +22,17 @@ impl Games {
             let attributes = greeting.attributes.iter().map(|each| {
                 ("attribute", &each.name, format!("{} to {}", each.neutral, each.limit()))
             });
+            let techniques = greeting
+                .techniques
+                .iter()
+                .map(|each| ("technique", &each.name, each.attributes.join(", ")));
             let metrics = greeting.metrics.iter().map(|each| ("metric", &each.name, String::new()));
             let settings = greeting
                 .settings
                 .iter()
                 .map(|each| ("setting", &each.name, format!("{}: {}", each.default, each.about)));
             let rows = attributes
+                .chain(techniques)
                 .chain([("score", &greeting.score.name, String::new())])
                 .chain(metrics)
                 .chain(settings);

@@ -1,9 +1,11 @@
 mod calibrate;
+mod compare;
 mod eval;
 mod games;
 mod impair;
 mod init;
 mod probe;
+mod replicate;
 mod simulate;
 
 use std::io;
@@ -15,7 +17,9 @@ use crate::output;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Calibrate(Box<calibrate::Calibrate>),
+    Compare(compare::Compare),
     Simulate(simulate::Simulate),
+    Replicate(replicate::Replicate),
     Probe(probe::Probe),
     Impair(impair::Impair),
     Eval(eval::Eval),
@@ -35,6 +39,8 @@ impl Command {
         match self {
             Self::Calibrate(command) => command.run(),
             Self::Simulate(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Replicate(command) => command.run(),
             Self::Probe(command) => command.run(),
             Self::Impair(command) => command.run(),
             Self::Eval(command) => command.run(),

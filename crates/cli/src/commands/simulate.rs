@@ -1,10 +1,8 @@
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use comfy_table::CellAlignment;
 use lagfair::link::Jitter;
-use lagfair_lab::{Estimate, Grid, SimulatedRow, Simulation, simulate};
+use lagfair_lab::{Grid, Replication, simulate};
 
 use crate::presets::load_profile;
 use crate::progress::TrialCounter;
@@ -41,6 +39,9 @@ pub struct Simulate {
     /// Picks the players and their rounds
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Also draw the results, as report.html in this folder
+    #[arg(long, short, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// Print only JSON
     #[arg(long)]
     json: bool,
@@ -55,7 +56,8 @@ impl Simulate {
         let usual_ms =
             median_ms.map_or(vec![0.0, 60.0, 120.0, 250.0], |median_ms| vec![0.0, median_ms]);
         let latencies_ms = if self.latency.is_empty() { usual_ms } else { self.latency };
-        let simulation = self.subject.run(None, |runner| {
+        self.out.as_deref().map(output::make_folder).transpose()?;
+        let results = self.subject.run(None, |runner| {
             let rounds = self.rounds.unwrap_or(
                 lagfair_lab::Options::default().effort(runner.greeting()).budget.div_ceil(50),
             );
@@ -69,49 +71,16 @@ impl Simulate {
                 seed: self.seed,
             };
             let counter = TrialCounter::new(grid.trials());
-            Ok(simulate(runner, &grid, &|| counter.count())?)
+            let simulation = simulate(runner, &grid, &|| counter.count())?;
+            Ok(Replication::of_grid(grid, simulation))
         })?;
-        if self.json { output::json(&simulation) } else { print(&simulation) }
+        if let Some(folder) = &self.out {
+            output::write_file(&folder.join(output::REPORT), &results.report_html())?;
+        }
+        if self.json {
+            return output::json(&results.parts[0].simulation);
+        }
+        output::say(format_args!("{}: {}\n", results.experiment.game, results.basis()))?;
+        output::sheet(results.parts[0].sheet())
     }
-}
-
-fn print(simulation: &Simulation) -> Result<()> {
-    let Simulation { game, score, rounds, rows, neutral } = simulation;
-    let first = &rows[0];
-    let varies = |name: &&String| rows.iter().any(|row| row.scales[*name] != neutral[*name]);
-    let scales: Vec<&String> = first.scales.keys().filter(varies).collect();
-    let metrics: BTreeSet<&String> = rows.iter().flat_map(|row| row.metrics.keys()).collect();
-    let names = first
-        .settings
-        .keys()
-        .chain(scales.iter().copied())
-        .chain([score])
-        .chain(metrics.iter().copied());
-
-    let mean = |mean: &Estimate| {
-        let decimals = if mean.value.abs() < 1.0 { 3 } else { 2 };
-        format!("{:.decimals$} \u{b1} {:.decimals$}", mean.value, mean.margin())
-    };
-    let cells = |row: &SimulatedRow| {
-        let given = row
-            .settings
-            .values()
-            .map(f64::to_string)
-            .chain(scales.iter().map(|name| format!("{:.2}", row.scales[*name])));
-        let measured = metrics
-            .iter()
-            .map(|name| row.metric_intervals.get(*name).map(mean).unwrap_or_default());
-        [format!("{} ms", row.latency_ms)]
-            .into_iter()
-            .chain(given)
-            .chain([mean(&row.score_interval)])
-            .chain(measured)
-            .collect()
-    };
-    output::say(format_args!("{game}: means of {rounds} simulated rounds, with 95% intervals\n"))?;
-    output::table(
-        ["latency".to_owned()].into_iter().chain(names.cloned()),
-        rows.iter().map(cells),
-        CellAlignment::Right,
-    )
 }

@@ -22,7 +22,7 @@ pub struct Pong(Greeting);
 impl Default for Pong {
     fn default() -> Self {
         let attributes = [
-            Attribute::larger("paddle_size", 4.5),
+            Attribute::larger("paddle_size", 6.0),
             Attribute::smaller("ball_speed", 0.2),
             Attribute::offset("river_ms", 3000.0),
             Attribute::offset("shadow", 1.0),
@@ -36,7 +36,7 @@ impl Default for Pong {
             ],
             supports: SUPPORTS_ALL,
             settings: vec![
-                setting("paddle_px", 40.0, 4.0..=200.0, "the length of a paddle"),
+                setting("paddle_px", 25.0, 4.0..=200.0, "the length of a paddle"),
                 setting("ball_px_s", 250.0, 20.0..=2000.0, "the ball's speed, in pixels a second"),
                 setting("round_s", 30.0, 1.0..=600.0, "the length of a round"),
                 setting(
@@ -47,7 +47,7 @@ impl Default for Pong {
                 ),
                 setting(
                     "shadow_trust",
-                    1.0,
+                    0.35,
                     0.0..=1.0,
                     "how far players take the shadow for the paddle, and forget the delay",
                 ),

@@ -46,7 +46,7 @@ impl Default for Spectres {
             ],
             supports: SUPPORTS_ALL,
             settings: vec![
-                setting("ship_health", 10.0, 1.0..=1000.0, "the hits that the ship can take"),
+                setting("ship_health", 5.0, 1.0..=1000.0, "the hits that the ship can take"),
                 setting("enemy_speed", 120.0, 0.0..=600.0, "in pixels a second"),
             ],
             adaptation: Some(trials::aiming_adaptation()),

@@ -1,7 +1,7 @@
 //! From a fitted surface to a curve that only rises, and to what can be said of it.
 
 use super::result::{Calibration, CurvePoint, Reach, Row, Source, TOLERANCE};
-use crate::error::{Result, require};
+use crate::error::{Error, Result};
 use crate::measure::Measure;
 use crate::model::{Line, Observation, ParityCurve, Surface};
 use crate::path::HelpPath;
@@ -195,13 +195,10 @@ impl<'a> Conclusion<'a> {
         // Wider than 95%, because two tests get a chance.
         let clearly = |gain: Estimate| gain.value.abs() > 1.4 * gain.margin() + NEGLIGIBLE;
         let helps = gains().any(|gain| clearly(gain) && gain.value > 0.0);
-        let names: Vec<&str> =
-            path.moving().map(|(attribute, _)| attribute.name.as_str()).collect();
-        let message = format_args!(
-            "scaling `{}` made the game harder, not easier. Check which way is easier, and whether a lower score is better",
-            names.join("`, `")
-        );
-        require(helps || !gains().any(|gain| clearly(gain) && gain.value < -TOLERANCE), message)?;
+        if !helps && gains().any(|gain| clearly(gain) && gain.value < -TOLERANCE) {
+            let names = path.moving().map(|(attribute, _)| attribute.name.clone());
+            return Err(Error::Backfired(names.collect()));
+        }
         Ok(helps)
     }
 

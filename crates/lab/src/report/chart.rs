@@ -15,6 +15,9 @@ pub(super) const GREEN: RGBColor = RGBColor(0x00, 0x9e, 0x73);
 pub(super) const ORANGE: RGBColor = RGBColor(0xe6, 0x9f, 0x00);
 pub(super) const PURPLE: RGBColor = RGBColor(0xcc, 0x79, 0xa7);
 pub(super) const GREY: RGBColor = RGBColor(0x8a, 0x93, 0xa0);
+/// For lines that have no meaning of their own.
+pub(super) const PALETTE: [RGBColor; 6] =
+    [BLUE, GREEN, ORANGE, PURPLE, INK, RGBColor(0x56, 0xb4, 0xe9)];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mark {
@@ -100,7 +103,7 @@ impl Chart {
             .x_labels(8)
             .y_labels(8)
             .label_style(FONT.into_font().color(&INK))
-            .x_label_formatter(&|ms| format!("{}", (ms * 10.0).round() / 10.0))
+            .x_label_formatter(&|ms| super::words::tick(*ms))
             .y_label_formatter(&|value| (self.y_label)(*value))
             .x_desc("Added latency, ms")
             .y_desc(&self.y_title)

@@ -1,16 +1,6 @@
-use crate::{Calibration, Check, Source, TOLERANCE, Verdict};
-
-/// A number with three significant digits, or its whole part if that is longer.
-pub(super) fn short(value: f64) -> String {
-    let decimals =
-        if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 8.0) };
-    format!("{value:.*}", decimals as usize)
-}
-
-/// A latency, to a tenth of a millisecond at most.
-pub(super) fn ms(latency_ms: f64) -> String {
-    format!("{} ms", (latency_ms * 10.0).round() / 10.0)
-}
+use super::frame::Sheet;
+use super::words::{fine_percent, ms, short};
+use crate::{Calibration, Check, Row, Source, TOLERANCE, Verdict};
 
 impl Calibration {
     /// Who played, and how they scored without latency.
@@ -27,6 +17,23 @@ impl Calibration {
             self.trials,
             settings.concat()
         )
+    }
+
+    /// The short table.
+    pub fn sheet(&self) -> Sheet {
+        let header = ["latency", "without help", "with help"].map(str::to_owned).into_iter();
+        let header = header
+            .chain(self.curve[0].scales.keys().cloned())
+            .chain(self.comparisons.iter().map(|series| format!("with {}", series.name)));
+        let cells = |row: &Row| {
+            let others = self.comparisons.iter().map(|series| series.at(row.latency_ms).value);
+            [ms(row.latency_ms), fine_percent(row.uncompensated), fine_percent(row.compensated)]
+                .into_iter()
+                .chain(row.scales.values().map(|scale| format!("{scale:.2}")))
+                .chain(others.map(fine_percent))
+                .collect()
+        };
+        Sheet { header: header.collect(), rows: self.rows.iter().map(cells).collect() }
     }
 
     /// How far parity holds, in one sentence.

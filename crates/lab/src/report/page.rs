@@ -1,14 +1,11 @@
 use lagfair::spec::Mode;
 use lagfair::trial::Better;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::chart::{BLUE, Chart, GREEN, GREY, Layer, Mark, ORANGE, PURPLE, VERMILION};
-use super::findings::{ms, short};
+use super::frame::{A_MODEL, page};
+use super::words::{ms, percent, short, tick};
 use crate::{Calibration, CurvePoint, Estimate, Series, Source, TOLERANCE, Verdict};
-
-fn percent(ratio: f64) -> String {
-    format!("{:.0}%", ratio * 100.0)
-}
 
 fn with_interval(estimate: &Estimate, format: fn(f64) -> String) -> Markup {
     html! {
@@ -20,48 +17,41 @@ fn with_interval(estimate: &Estimate, format: fn(f64) -> String) -> Markup {
 impl Calibration {
     /// One HTML page that needs no other file.
     pub fn report_html(&self) -> String {
-        let (name, names) = (&self.score.name, self.curve[0].scales.keys());
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.subject) ": Lagfair calibration" }
-                    style { (PreEscaped(include_str!("style.css"))) }
+        let name = &self.score.name;
+        let sections = html! {
+            section {
+                h2 { "How latency changes the score" }
+                p {
+                    "Mean " (name) ", where local play is 100%. "
+                    @if self.score.better == Better::Lower { "Lower is easier. " }
+                    "Bands and bars are 95% intervals."
                 }
-                body {
-                    (self.summary())
-                    section {
-                        h2 { "How latency changes the score" }
-                        p {
-                            "Mean " (name) ", where local play is 100%. "
-                            @if self.score.better == Better::Lower { "Lower is easier. " }
-                            "Bands and bars are 95% intervals."
-                        }
-                        (self.score_chart().render())
-                    }
-                    section {
-                        h2 { "The help that the profile gives" }
-                        div.charts { @for name in names { (self.curve_chart(name).render()) } }
-                    }
-                    section { h2 { "The figures" } div.scroll { (self.table()) } }
-                    @if !self.by_skill.is_empty() {
-                        section {
-                            h2 { "Weaker and stronger players" }
-                            p { "Each half's " (name) " with the profile, against that half's own local play. One curve serves everyone, so the halves can lie to either side." }
-                            (self.skill_chart().render())
-                        }
-                    }
-                    section {
-                        h2 { "What to know" }
-                        ul { @for finding in self.findings() { li { (finding) } } }
-                        details { summary { "profile.toml" } pre { (self.profile_text()) } }
-                    }
+                (self.score_chart().render())
+            }
+            section { h2 { "The help that the profile gives" } (self.curve_charts()) }
+            section { h2 { "The figures" } div.scroll { (self.table()) } }
+            @if !self.by_skill.is_empty() {
+                section {
+                    h2 { "Weaker and stronger players" }
+                    p { "Each half's " (name) " with the profile, against that half's own local play. One curve serves everyone, so the halves can lie to either side." }
+                    (self.skill_chart().render())
                 }
             }
+            section {
+                h2 { "What to know" }
+                (self.finding_list())
+                details { summary { "profile.toml" } pre { (self.profile_text()) } }
+            }
         };
-        page.into_string()
+        page(&self.subject, "calibration", self.summary(), sections)
+    }
+
+    pub(super) fn curve_charts(&self) -> Markup {
+        html! { div.charts { @for name in self.curve[0].scales.keys() { (self.curve_chart(name).render()) } } }
+    }
+
+    pub(super) fn finding_list(&self) -> Markup {
+        html! { ul { @for finding in self.findings() { li { (finding) } } } }
     }
 
     fn summary(&self) -> Markup {
@@ -76,25 +66,18 @@ impl Calibration {
             .iter()
             .rfind(|row| row.latency_ms > 0.0 && row.latency_ms <= self.reach.reachable_up_to_ms);
         html! {
-            header {
-                p.kicker { "Lagfair calibration" }
-                h1 { (self.subject) }
-                p.headline { (self.headline()) }
-                @if let Some(row) = last {
-                    p {
-                        "At " (ms(row.latency_ms)) ", players get " strong { (percent(row.uncompensated)) } " of their local "
-                        (self.score.name) " without help, and " strong { (percent(row.compensated)) } " with it."
-                    }
-                }
+            p.headline { (self.headline()) }
+            @if let Some(row) = last {
                 p {
-                    span.badge.(class) { (verdict) }
-                    span.badge { @if self.source == Source::Simulated { "Simulated players" } @else { "Logged play" } }
-                }
-                p.aside {
-                    (self.basis())
-                    @if self.source == Source::Simulated { " Simulated players are a model: results from people overrule them." }
+                    "At " (ms(row.latency_ms)) ", players get " strong { (percent(row.uncompensated)) } " of their local "
+                    (self.score.name) " without help, and " strong { (percent(row.compensated)) } " with it."
                 }
             }
+            p {
+                span.badge.(class) { (verdict) }
+                span.badge { @if self.source == Source::Simulated { "Simulated players" } @else { "Logged play" } }
+            }
+            p.aside { (self.basis()) @if self.source == Source::Simulated { " " (A_MODEL) } }
         }
     }
 
@@ -121,11 +104,14 @@ impl Calibration {
         }
     }
 
-    fn along_curve(&self, part: impl Fn(&CurvePoint) -> Estimate) -> Vec<(f64, Estimate)> {
+    pub(super) fn along_curve(
+        &self,
+        part: impl Fn(&CurvePoint) -> Estimate,
+    ) -> Vec<(f64, Estimate)> {
         self.curve.iter().map(|point| (point.latency_ms, part(point))).collect()
     }
 
-    fn chart(
+    pub(super) fn chart(
         &self,
         size: (u32, u32),
         y_title: &str,
@@ -137,7 +123,7 @@ impl Calibration {
         Chart { size, y_title: y_title.to_owned(), y_label, top_ms, unreachable_from_ms, layers }
     }
 
-    fn parity_band(&self) -> Layer {
+    pub(super) fn parity_band(&self) -> Layer {
         let band = Estimate::around(self.goal, TOLERANCE * self.goal);
         let name = format!(
             "Within {} of {}",
@@ -210,12 +196,7 @@ impl Calibration {
             .any(|group| group.name == name && group.mode == Mode::Offset);
         let size = if self.curve[0].scales.len() == 1 { (860, 340) } else { (430, 300) };
         let title = format!("{} on {name}", if is_offset { "Offset" } else { "Factor" });
-        self.chart(
-            size,
-            &title,
-            |value| format!("{}", (value * 1e4).round() / 1e4),
-            over_adaptation.into_iter().chain([curve]).collect(),
-        )
+        self.chart(size, &title, tick, over_adaptation.into_iter().chain([curve]).collect())
     }
 }
 

@@ -4,13 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use comfy_table::CellAlignment;
-use lagfair_lab::{Calibration, Row};
+use lagfair_lab::Calibration;
 
-use crate::output;
+use crate::output::{self, REPORT};
 
 const PROFILE: &str = "profile.toml";
-const REPORT: &str = "report.html";
 
 pub fn save(calibration: &Calibration, folder: &Path) -> Result<()> {
     let (path, text) = (folder.join(PROFILE), calibration.profile_text());
@@ -28,27 +26,9 @@ pub fn save(calibration: &Calibration, folder: &Path) -> Result<()> {
 }
 
 pub fn print(calibration: &Calibration, folder: &Path) -> Result<()> {
-    let Calibration { subject, rows, comparisons, .. } = calibration;
-    let percent = |ratio: f64| format!("{:.1}%", ratio * 100.0);
-    let header = ["latency", "without help", "with help"].map(str::to_owned).into_iter();
-    let header = header
-        .chain(rows[0].scales.keys().cloned())
-        .chain(comparisons.iter().map(|series| format!("with {}", series.name)));
-    let cells = |row: &Row| {
-        let scores = [
-            format!("{} ms", (row.latency_ms * 10.0).round() / 10.0),
-            percent(row.uncompensated),
-            percent(row.compensated),
-        ];
-        let scales = row.scales.values().map(|scale| format!("{scale:.2}"));
-        scores
-            .into_iter()
-            .chain(scales)
-            .chain(comparisons.iter().map(|series| percent(series.at(row.latency_ms).value)))
-            .collect()
-    };
-    output::say(format_args!("{subject}: scores against local play\n{}\n", calibration.basis()))?;
-    output::table(header, rows.iter().map(cells), CellAlignment::Right)?;
+    let (subject, basis) = (&calibration.subject, calibration.basis());
+    output::say(format_args!("{subject}: scores against local play\n{basis}\n"))?;
+    output::sheet(calibration.sheet())?;
     output::say(format_args!(
         "\n{}\n{}",
         calibration.headline(),

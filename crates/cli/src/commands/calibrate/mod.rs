@@ -1,9 +1,9 @@
-mod deliver;
+pub mod deliver;
 mod log;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::ArgGroup;
 use lagfair::link::Jitter;
 use lagfair::trial::{Effort, Values};
@@ -104,11 +104,6 @@ impl Calibrate {
         if self.json { output::json(&calibration) } else { deliver::print(&calibration, &self.out) }
     }
 
-    fn make_folder(&self) -> Result<()> {
-        std::fs::create_dir_all(&self.out)
-            .with_context(|| format!("cannot make the folder {}", self.out.display()))
-    }
-
     fn by_log(&self, score: &ScoreChoice) -> Result<Calibration> {
         let options = LogOptions {
             max_latency_ms: self.max_latency,
@@ -122,7 +117,7 @@ impl Calibrate {
         );
         let calibration =
             self.log.calibrate(self.jitter.trace.decimal, &self.attribute, score, options)?;
-        self.make_folder()?;
+        output::make_folder(&self.out)?;
         deliver::save(&calibration, &self.out)?;
         Ok(calibration)
     }
@@ -149,7 +144,7 @@ impl Calibrate {
             jitter: Some(self.jitter.read()?.0).filter(Jitter::varies),
             comparisons: compare.iter().map(comparison).collect::<Result<_>>()?,
         };
-        self.make_folder()?;
+        output::make_folder(&self.out)?;
         self.subject.run(Some(Keep { folder: &self.out, fresh: *fresh }), |runner| {
             let Effort { budget, check } = options.effort(runner.greeting());
             let counter = TrialCounter::new(budget.saturating_add(check));

@@ -1,0 +1,100 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use lagfair::trial::Effort;
+use lagfair_lab::{Comparison, Options, ScoreChoice, compare, techniques_of};
+
+use super::calibrate::deliver;
+use crate::progress::TrialCounter;
+use crate::subject::{Keep, Subject};
+use crate::{output, parse};
+
+/// Calibrate each of a game's techniques, and show how far each restores parity
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lagfair compare aim
+  lagfair compare spectres --technique proximity-steering,predictive-steering --score hits_taken")]
+pub struct Compare {
+    #[command(flatten)]
+    subject: Subject,
+    /// The techniques [default: all of the game's, or each of its attributes]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    technique: Vec<String>,
+    /// The folder for report.html, and for a folder with each technique's profile
+    #[arg(long, short, value_name = "DIR", default_value = "comparison")]
+    out: PathBuf,
+    /// The last latency on each curve
+    #[arg(long, value_name = "MS", default_value_t = Options::default().max_latency_ms, value_parser = parse::latency)]
+    max_latency: f64,
+    /// Judge rounds by this metric in place of the game's score
+    #[arg(long, value_name = "METRIC")]
+    score: Option<String>,
+    /// One of the game's settings
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse::named)]
+    set: Vec<(String, f64)>,
+    /// The most trials for each fit [default: the game's own figure, or 1000]
+    #[arg(long, value_name = "N")]
+    budget: Option<usize>,
+    /// Fresh trials that verify each; 0 skips them [default: the game's own figure, or 1200]
+    #[arg(long, value_name = "N")]
+    check: Option<usize>,
+    /// Picks the players and their rounds
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Discard the trials that an unfinished run left in the folder
+    #[arg(long, requires = "exec")]
+    fresh: bool,
+    /// Print only JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        let options = Options {
+            max_latency_ms: self.max_latency,
+            seed: self.seed,
+            budget: self.budget,
+            check: self.check,
+            score: ScoreChoice { metric: self.score.clone(), ..Default::default() },
+            settings: self.set.iter().cloned().collect(),
+            ..Default::default()
+        };
+        output::make_folder(&self.out)?;
+        let keep = Keep { folder: &self.out, fresh: self.fresh };
+        let comparison = self.subject.run(Some(keep), |runner| {
+            let techniques = techniques_of(runner.greeting(), &self.technique)?;
+            let Effort { budget, check } = options.effort(runner.greeting());
+            let counter =
+                TrialCounter::new(budget.saturating_add(check).saturating_mul(techniques.len()));
+            let comparison = compare(runner, techniques, &options, &|| counter.count())?;
+            drop(counter);
+            self.save(&comparison)?;
+            Ok(comparison)
+        })?;
+        if self.json {
+            return output::json(&comparison);
+        }
+        output::say(format_args!("{}: {}\n", comparison.subject, comparison.basis()))?;
+        output::sheet(comparison.sheet())?;
+        let report = self.out.join(output::REPORT);
+        output::say(format_args!(
+            "\nWrote {}, and each technique's profile beside it",
+            report.display()
+        ))
+    }
+
+    fn save(&self, comparison: &Comparison) -> Result<()> {
+        for (number, contender) in (1..).zip(&comparison.techniques) {
+            let Some(calibration) = &contender.calibration else { continue };
+            // The name is the game's, and must not pick the place.
+            let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
+            let name: String = contender.technique.name.chars().take(60).map(plain).collect();
+            let folder = self.out.join(format!("{number}-{name}"));
+            output::make_folder(&folder)?;
+            deliver::save(calibration, &folder)?;
+        }
+        output::write_file(&self.out.join(output::REPORT), &comparison.report_html())
+    }
+}

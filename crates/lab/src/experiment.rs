@@ -1,0 +1,136 @@
+//! A paper's experiment: several grids, each beside the figures that the paper reported.
+
+use lagfair::trial::Values;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::runner::{Progress, Runner};
+use crate::simulate::{Grid, SimulatedRow, Simulation, simulate};
+
+/// The design of an experiment.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Experiment {
+    /// Its heading.
+    pub title: String,
+    /// The game that it is played in.
+    pub game: String,
+    /// Whose it is, and how this one differs.
+    pub about: String,
+    /// The usual number of rounds in each condition.
+    pub repeats: usize,
+    /// Its grids.
+    #[serde(rename = "part", skip_serializing)]
+    pub parts: Vec<Part>,
+}
+
+/// One grid of an experiment.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Part {
+    /// Its heading.
+    pub title: String,
+    /// What to look for.
+    pub about: String,
+    /// Added round-trip times.
+    pub latencies_ms: Vec<f64>,
+    /// Settings or attributes, each with the values to try.
+    pub values: Vec<(String, Vec<f64>)>,
+    /// The score or metrics to show. The first is drawn.
+    pub measures: Vec<String>,
+    /// Rows of the paper's results: `latency_ms`, the varied values, and measures.
+    pub paper: Vec<Values>,
+}
+
+/// An experiment's results.
+#[derive(Debug, Clone, Serialize)]
+pub struct Replication {
+    /// Its design, with the repeats that were played.
+    #[serde(flatten)]
+    pub experiment: Experiment,
+    /// Each part's results.
+    pub parts: Vec<PartResult>,
+}
+
+/// The results of one grid.
+#[derive(Debug, Clone, Serialize)]
+pub struct PartResult {
+    /// Its design.
+    #[serde(flatten)]
+    pub part: Part,
+    /// What the simulated players did.
+    #[serde(flatten)]
+    pub simulation: Simulation,
+}
+
+impl Experiment {
+    /// Reads a design.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        toml::from_str(text).map_err(|error| crate::Error::Invalid(error.to_string()))
+    }
+
+    /// How many trials it takes.
+    pub fn trials(&self) -> usize {
+        self.parts.iter().map(|part| self.grid(part, 0).trials()).fold(0, usize::saturating_add)
+    }
+
+    /// Plays every part, with the same players in each.
+    pub fn run(
+        self,
+        runner: &mut dyn Runner,
+        seed: u64,
+        progress: Progress,
+    ) -> Result<Replication> {
+        let play = |part: &Part| {
+            let simulation = simulate(runner, &self.grid(part, seed), progress)?;
+            Ok(PartResult { part: part.clone(), simulation })
+        };
+        let parts = self.parts.iter().map(play).collect::<Result<_>>()?;
+        Ok(Replication { experiment: self, parts })
+    }
+
+    fn grid(&self, part: &Part, seed: u64) -> Grid {
+        let (latencies_ms, values) = (part.latencies_ms.clone(), part.values.clone());
+        Grid { latencies_ms, values, rounds: self.repeats, seed, ..Grid::default() }
+    }
+}
+
+impl Replication {
+    /// A lone grid's results, with all of its measures.
+    pub fn of_grid(grid: Grid, simulation: Simulation) -> Self {
+        let metrics = simulation.rows.iter().take(1).flat_map(|row| row.metrics.keys());
+        let measures = [&simulation.score].into_iter().chain(metrics).cloned().collect();
+        let title = simulation.game.clone();
+        let experiment = Experiment {
+            game: title.clone(),
+            title,
+            repeats: grid.rounds,
+            ..Experiment::default()
+        };
+        let part = Part {
+            title: simulation.score.clone(),
+            latencies_ms: grid.latencies_ms,
+            values: grid.values,
+            measures,
+            ..Part::default()
+        };
+        Self { experiment, parts: vec![PartResult { part, simulation }] }
+    }
+}
+
+impl Part {
+    /// The settings and attributes that take more than one value.
+    pub(crate) fn varied(&self) -> impl Iterator<Item = (&str, &[f64])> {
+        let varied = self.values.iter().filter(|(_, values)| values.len() > 1);
+        varied.map(|(name, values)| (name.as_str(), values.as_slice()))
+    }
+
+    /// What the paper reported for `measure` in this row's condition.
+    pub(crate) fn reported(&self, row: &SimulatedRow, measure: &str) -> Option<f64> {
+        let same = |paper: &&Values| {
+            paper.get("latency_ms") == Some(&row.latency_ms)
+                && self.varied().all(|(name, _)| paper.get(name).copied() == row.given(name))
+        };
+        self.paper.iter().find(same)?.get(measure).copied()
+    }
+}

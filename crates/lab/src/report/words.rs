@@ -1,0 +1,40 @@
+//! Numbers as people read them.
+
+use crate::Estimate;
+
+/// A number with three significant digits, or its whole part if that is longer.
+pub(super) fn short(value: f64) -> String {
+    format!("{value:.*}", decimals(value))
+}
+
+fn decimals(value: f64) -> usize {
+    if value == 0.0 { 0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 8.0) as usize }
+}
+
+/// A latency, to a tenth of a millisecond at most.
+pub(super) fn ms(latency_ms: f64) -> String {
+    format!("{} ms", (latency_ms * 10.0).round() / 10.0)
+}
+
+pub(super) fn percent(ratio: f64) -> String {
+    format!("{:.0}%", ratio * 100.0)
+}
+
+pub(super) fn fine_percent(ratio: f64) -> String {
+    format!("{:.1}%", ratio * 100.0)
+}
+
+/// An axis's label, without the noise of its arithmetic.
+pub(super) fn tick(value: f64) -> String {
+    format!("{}", (value * 1e4).round() / 1e4 + 0.0)
+}
+
+/// A mean, and the margin of its interval if it has one.
+pub(super) fn with_margin(mean: Estimate) -> String {
+    let (value, margin) = (mean.value, mean.margin());
+    if !margin.is_finite() {
+        return if value.fract() == 0.0 { value.to_string() } else { short(value) };
+    }
+    let decimals = decimals(value.abs().max(margin)).min(4);
+    format!("{value:.decimals$} \u{b1} {margin:.decimals$}")
+}
