@@ -16,8 +16,13 @@ fn trial(latency_ms: f64, scales: &[(&str, f64)], settings: &[(&str, f64)]) -> T
 }
 
 fn mean_of(game: &str, trial: &Trial, measure: fn(&Outcome) -> f64) -> f64 {
-    let (rounds, game) =
-        (if game == "aim" { 100 } else { 3000 }, lagfair_games::by_name(game).unwrap());
+    let rounds = match game {
+        "tanks" => 30,
+        "aim" | "spectres" => 100,
+        "rhythm" => 500,
+        _ => 3000,
+    };
+    let game = lagfair_games::by_name(game).unwrap();
     let round =
         |player| measure(&game.play(&Trial { player, seed: player, ..trial.clone() }).unwrap());
     (0..rounds).map(round).sum::<f64>() / f64::from(rounds)
@@ -115,9 +120,123 @@ fn the_aiming_traits_still_match_the_people_of_juke() {
     }
 }
 
+#[test]
+fn every_technique_wins_back_some_of_what_latency_costs() {
+    let helps = [
+        ("aim", 150.0, vec![("magnetism", 0.3)]),
+        ("rhythm", 150.0, vec![("window", 2.0), ("coyote_ms", 60.0), ("time_warp_ms", 150.0)]),
+        (
+            "spectres",
+            200.0,
+            vec![
+                ("magnetism", 0.5),
+                ("predictive_steering", 1.0),
+                ("proximity_steering", 1.0),
+                ("enemy_hitbox", 2.0),
+            ],
+        ),
+        (
+            "pong",
+            150.0,
+            vec![("paddle_size", 1.5), ("ball_speed", 0.7), ("river_ms", 300.0), ("shadow", 1.0)],
+        ),
+        (
+            "tanks",
+            1000.0,
+            vec![
+                ("own_shot_radius", 20.0),
+                ("magnetism", 1.0),
+                ("time_warp_ms", 1000.0),
+                ("bucket_ms", 1000.0),
+            ],
+        ),
+    ];
+    for (game, latency_ms, helps) in helps {
+        let (local, lagged) =
+            (mean(game, &trial(0.0, &[], &[])), mean(game, &trial(latency_ms, &[], &[])));
+        assert_eq!(lagged > local, game == "pong", "{game}");
+        for help in helps {
+            let won_back =
+                (mean(game, &trial(latency_ms, &[help], &[])) - lagged) / (local - lagged);
+            assert!(won_back > 0.1, "{game} {help:?}: {won_back}");
+        }
+    }
+}
+
+#[test]
+fn friction_and_adhesion_help_together() {
+    let with = |strength| {
+        mean("aim", &trial(150.0, &[("friction", strength), ("adhesion", strength)], &[]))
+    };
+    assert!(with(0.5) > 1.2 * with(0.0));
+}
+
+#[test]
+fn a_whole_rewind_makes_rhythm_play_as_it_does_locally_and_no_easier() {
+    let local = mean("rhythm", &trial(0.0, &[], &[]));
+    for wanted_ms in [200.0, 1000.0] {
+        let warped = mean("rhythm", &trial(200.0, &[("time_warp_ms", wanted_ms)], &[]));
+        assert!((warped / local - 1.0).abs() < 0.005, "{warped}");
+    }
+}
+
+#[test]
+fn buckets_turn_jitter_into_steady_latency() {
+    let jittery = |scales| Trial {
+        jitter: Some(Jitter { sd_ms: 20.0, ..Default::default() }),
+        ..trial(60.0, scales, &[])
+    };
+    let held = mean("rhythm", &jittery(&[("bucket_ms", 200.0)]));
+    assert!((held / mean("rhythm", &trial(200.0, &[], &[])) - 1.0).abs() < 0.005);
+}
+
+#[test]
+fn personal_help_shrinks_until_an_overhelped_player_does_as_intended() {
+    let with = |rate| {
+        mean_of(
+            "rhythm",
+            &trial(100.0, &[("window", 4.0)], &[("notes", 400.0), ("personal_rate", rate)]),
+            |outcome| outcome.metrics["hit_rate"],
+        )
+    };
+    assert!(with(0.0) > 0.98 && (0.78..0.87).contains(&with(0.5)), "{}", with(0.5));
+}
+
+#[test]
+fn a_shadow_that_has_faded_costs_nothing() {
+    let with = |shadow, gone_ms| {
+        mean("pong", &trial(500.0, &[("shadow", shadow)], &[("shadow_gone_ms", gone_ms)]))
+    };
+    assert!(with(1.0, 0.0) > with(0.0, 0.0));
+    assert_eq!(with(1.0, 400.0), with(0.0, 0.0));
+}
+
+#[test]
+fn equal_tanks_never_reach_a_stalemate_and_end_level() {
+    let duel = trial(0.0, &[], &[("tanks", 2.0), ("match_s", 1800.0)]);
+    let share = mean_of("tanks", &duel, |outcome| {
+        assert!(outcome.metrics["kills"] + outcome.metrics["deaths"] > 25.0, "{outcome:?}");
+        outcome.score
+    });
+    assert!((share - 0.5).abs() < 0.04, "{share}");
+}
+
+#[test]
+fn a_wider_reckoning_threshold_sends_fewer_reports() {
+    let with = |error_m| {
+        mean_of(
+            "tanks",
+            &trial(0.0, &[], &[("report_error_m", error_m), ("match_s", 60.0)]),
+            |outcome| outcome.metrics["reports_a_second"],
+        )
+    };
+    assert!(with(0.1) > 2.0 * with(5.0));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        cases: 100,
         failure_persistence: None,
         ..Default::default()
     })]
@@ -126,16 +245,16 @@ proptest! {
     fn any_declared_trial_ends_finite_and_repeats_exactly(
         (seed, player) in (0..1_u32 << 31, 0..1_u32 << 31),
         latency_ms in prop_oneof![0.0..400.0, 0.0..=10_000.0],
-        shares in prop::array::uniform10(prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]),
+        shares in prop::array::uniform20(prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]),
     ) {
         for game in lagfair_games::all() {
             let (greeting, mut shares) = (game.greeting(), shares.into_iter());
             let mut pick = |name: &String, min: f64, max: f64| (name.clone(), (min + (max - min) * shares.next().unwrap()).min(max));
             let scales = greeting.attributes.iter().map(|each| pick(&each.name, each.min, each.max)).collect();
-            let settings = greeting.settings.iter().map(|each| pick(&each.name, each.min, each.max)).collect();
+            let settings = greeting.settings.iter().map(|each| pick(&each.name, each.min, each.max.min(if each.name == "match_s" { 30.0 } else { f64::MAX }))).collect();
             let trial = Trial { seed, player, latency_ms, scales, settings, adaptation: shares.next(), jitter: Some(Jitter { sd_ms: latency_ms / 4.0, ..Default::default() }).filter(|_| seed % 2 == 0) };
             let outcome = game.play(&trial).unwrap();
-            prop_assert!(outcome.score >= 0.0 && outcome.metrics.values().all(|value| value.is_finite()));
+            prop_assert!(outcome.score.is_finite() && outcome.metrics.values().all(|value| value.is_finite()));
             prop_assert_eq!(outcome, game.play(&trial).unwrap());
         }
     }

@@ -5,6 +5,7 @@ mod calibrate;
 mod eval;
 #[cfg(unix)]
 mod exec;
+mod experiments;
 mod network;
 #[path = "../../../net/tests/net/support.rs"]
 mod support;

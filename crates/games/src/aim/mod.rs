@@ -21,8 +21,8 @@ impl Default for Aim {
         let attributes = [
             Attribute::larger("hitbox", 16.0),
             Attribute::offset("magnetism", 1.0),
-            Attribute::offset("friction", 1.0),
-            Attribute::offset("adhesion", 1.0),
+            Attribute::offset("friction", 0.5),
+            Attribute::offset("adhesion", 0.5),
             Attribute::offset("time_warp_ms", range::WARP.cap.as_millis() as f64),
         ];
         Self(Greeting {
@@ -30,6 +30,7 @@ impl Default for Aim {
             techniques: vec![
                 Technique::new("scaling", &["hitbox"]),
                 Technique::new("assistance", &["magnetism", "friction", "adhesion"]),
+                Technique::new("sticky-reticle", &["friction", "adhesion"]),
                 Technique::new("time-warp", &["time_warp_ms"]),
             ],
             supports: SUPPORTS_ALL,

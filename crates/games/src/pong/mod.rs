@@ -24,7 +24,7 @@ impl Default for Pong {
         let attributes = [
             Attribute::larger("paddle_size", 6.0),
             Attribute::smaller("ball_speed", 0.2),
-            Attribute::offset("river_ms", 3000.0),
+            Attribute::offset("river_ms", 1000.0),
             Attribute::offset("shadow", 1.0),
         ];
         Self(Greeting {
@@ -53,7 +53,7 @@ impl Default for Pong {
                 ),
             ],
             adaptation: Some(trials::aiming_adaptation()),
-            effort: Some(Effort { budget: 600_000, check: 600_000 }),
+            effort: Some(Effort { budget: 700_000, check: 900_000 }),
             ..Greeting::new("pong", attributes, Score::lower("misses"))
         })
     }

@@ -15,6 +15,11 @@ const HEADING_AT: f32 = 0.97;
 /// After finding its line of fire blocked, a bot waits this long to look again.
 const BLOCKED_TICKS: u32 = 6;
 
+/// Equal bots can chase each other round for ever. One that has hunted a tank this long stands
+/// still for a while, each for a while of its own.
+const STALEMATE_TICKS: u32 = 2000;
+const STANDS_TICKS: u32 = 130;
+
 /// What a tank is told to do.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Order {
@@ -55,6 +60,7 @@ pub(super) struct Driver {
     ticks: u32,
     target: Option<usize>,
     waypoint: Option<Vec2>,
+    hunted_ticks: u32,
     reversing: bool,
     holds_fire_until: u32,
     /// The turns that it believes have yet to take effect, and their sum.
@@ -70,6 +76,7 @@ impl Driver {
             ticks: index as u32 * 7,
             target: None,
             waypoint: None,
+            hunted_ticks: 0,
             reversing: false,
             holds_fire_until: 0,
             unseen_turns: (VecDeque::new(), 0.0),
@@ -106,7 +113,14 @@ impl Driver {
             false => aside.signum(),
         };
         let fire = self.should_fire(battle, me, Pose { position, heading }, aim);
-        self.remember(Order { throttle: if self.reversing { -1.0 } else { 1.0 }, turn, fire })
+        self.hunted_ticks = (self.hunted_ticks + 1)
+            % (STALEMATE_TICKS + STANDS_TICKS * (2 + self.index as u32 % 3));
+        let throttle = match self.hunted_ticks < STALEMATE_TICKS {
+            true if self.reversing => -1.0,
+            true => 1.0,
+            false => 0.0,
+        };
+        self.remember(Order { throttle, turn, fire })
     }
 
     /// Picks a target and a way to it, each now and then.
@@ -124,6 +138,9 @@ impl Driver {
             self.target = enemies
                 .min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
                 .map(|(index, _)| index);
+        }
+        if lost || self.target != earlier {
+            self.hunted_ticks = 0;
         }
         if self.target != earlier || self.ticks.is_multiple_of(REPLAN_TICKS) {
             self.waypoint =

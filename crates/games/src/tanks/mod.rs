@@ -77,7 +77,7 @@ impl Default for Tanks {
                 ),
             ],
             adaptation: Some(Adaptation { low: 0.0, default: 0.0, high: 0.6 }),
-            effort: Some(Effort { budget: 4000, check: 3000 }),
+            effort: Some(Effort { budget: 3000, check: 2000 }),
             ..Greeting::new(
                 "tanks",
                 attributes,

@@ -1,4 +1,4 @@
-//! From a fitted surface to a curve that only rises, and to what can be said of it.
+//! From a fitted surface to a curve, and to what can be said of it.
 
 use super::result::{Calibration, CurvePoint, Reach, Row, Source, TOLERANCE};
 use crate::error::{Error, Result};
@@ -98,6 +98,7 @@ impl<'a> Conclusion<'a> {
                 reach.unreachable_from_ms.is_some_and(|from_ms| latency_ms >= from_ms);
             let position = match (helps, beyond_reach) {
                 (false, _) => Estimate::exact(0.0),
+                (true, true) if self.limit_hurts(latency_ms) => Estimate::exact(0.0),
                 (true, true) => Estimate::exact(1.0),
                 (true, false) => best[index],
             };
@@ -122,6 +123,8 @@ impl<'a> Conclusion<'a> {
         let in_table = |point: &&CurvePoint| {
             point.latency_ms == 0.0 || row_latencies_ms.contains(&point.latency_ms)
         };
+        let withdrawn = curve.windows(2).find(|pair| pair[1].position() < pair[0].position());
+        let withdrawn_ms = withdrawn.map(|pair| pair[1].latency_ms);
         let rows = curve.iter().filter(in_table).map(Row::from).collect();
         let mut calibration =
             Calibration::new(subject, source, measure.score.clone(), path, reach, curve, rows)?;
@@ -137,6 +140,9 @@ impl<'a> Conclusion<'a> {
                         the profile may give more than is needed. Calibrate a harder level, or by another score.";
             calibration.notes.push(note.to_owned());
         }
+        calibration.notes.extend(withdrawn_ms.map(|ms| {
+            format!("At {ms} ms the most help was clearly worse than none, so the profile withdraws it there.")
+        }));
         if leaps {
             let note = "The stated score is better than local play's, so any latency at all makes this game easier. \
                         To avoid that, put the help at 1 ms into the game's own values and calibrate again.";
@@ -168,6 +174,15 @@ impl<'a> Conclusion<'a> {
             from = chord[1];
         }
         points
+    }
+
+    /// Whether the most help is clearly worse than none at this latency.
+    fn limit_hurts(&self, latency_ms: f64) -> bool {
+        self.unhelped.as_ref().zip(self.at_limit.as_ref()).is_some_and(|(unhelped, at_limit)| {
+            let (without, with) = (unhelped.effect(latency_ms), at_limit.effect(latency_ms));
+            let gain = self.surface.link.sign * (with.value - without.value);
+            gain + with.margin().hypot(without.margin()) < -NEGLIGIBLE
+        })
     }
 
     /// Whether the most help, with next to no latency, leaves the score where it is.

@@ -146,6 +146,9 @@ pub fn calibrate(
         band.map(|share| session.adaptation_band(&calibration, share, band_budget)).transpose()?;
     if check > 0 {
         session.check(&mut calibration, check, adaptation)?;
+        if options.jitter.is_none() {
+            calibration.limit_reach_to_check();
+        }
     }
     calibration.notes.append(&mut notes);
     Ok(Calibration { trials: session.trials, settings: options.settings.clone(), ..calibration })

@@ -223,6 +223,16 @@ impl Verdict {
 }
 
 impl Calibration {
+    /// Fresh rounds overrule the fit: parity is not claimed past a row that they refuted.
+    pub(crate) fn limit_reach_to_check(&mut self) {
+        if let Some(pair) = self.rows.windows(2).find(|pair| pair[1].verdict == Some(Verdict::Fail))
+        {
+            let (reach, last_good_ms) = (&mut self.reach, pair[0].latency_ms);
+            reach.reachable_up_to_ms = reach.reachable_up_to_ms.min(last_good_ms);
+            reach.uncertain_from_ms.get_or_insert(pair[1].latency_ms);
+        }
+    }
+
     pub(crate) fn new(
         subject: &str,
         source: Source,

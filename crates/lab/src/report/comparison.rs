@@ -11,7 +11,7 @@ impl Contender {
     fn cells(&self) -> Vec<String> {
         let name = self.technique.name.clone();
         let Some(calibration) = &self.calibration else {
-            return vec![name, "never: it makes the game harder".to_owned()];
+            return [&name, "never", "", "", "makes the game harder"].map(str::to_owned).into();
         };
         let last = &calibration.rows[calibration.rows.len() - 1];
         let scales: Vec<String> =

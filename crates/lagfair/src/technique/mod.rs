@@ -32,3 +32,7 @@ pub use warp::TimeWarp;
 fn share(strength: f64) -> f32 {
     if strength > 0.0 { strength.min(1.0) as f32 } else { 0.0 }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/techniques.md")]
+struct Manual;

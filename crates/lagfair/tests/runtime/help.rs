@@ -105,3 +105,23 @@ fn players_who_share_a_profile_share_nothing_else() {
     far.update(ms(2000.0));
     assert_eq!((hitbox(&near), hitbox(&far)), (1.0, 2.0));
 }
+
+#[test]
+fn results_change_nothing_unless_the_profile_asks() {
+    let mut player = settled(HITBOX, 120.0);
+    player.report_result(5.0);
+    player.settle();
+    assert_eq!(hitbox(&player), 2.0);
+}
+
+#[test]
+fn good_results_shrink_help_and_bad_ones_never_raise_it_past_the_profile() {
+    let mut player =
+        settled(&format!("personal = {{ rate = 0.25, least = 0.5 }}\n{HITBOX}"), 120.0);
+    let after = [2.0, 1000.0, 2.0, f64::NAN, 0.0, 0.0, 0.0].map(|result| {
+        player.report_result(result);
+        player.settle();
+        hitbox(&player)
+    });
+    assert_eq!(after, [1.75, 1.5, 1.5, 1.5, 1.75, 2.0, 2.0]);
+}

@@ -1,6 +1,7 @@
 //! The runtime, through its public interface and in virtual time.
 #![allow(clippy::unwrap_used)]
 
+mod aiming;
 mod allocation;
 mod curves;
 mod estimator;
@@ -12,6 +13,9 @@ mod protocol;
 mod reload;
 mod scaler;
 mod selection;
+mod steering;
+mod timing;
+mod views;
 
 use std::time::Duration;
 

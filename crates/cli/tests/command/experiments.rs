@@ -1,0 +1,51 @@
+use crate::Desk;
+
+#[test]
+fn compare_calibrates_each_technique_as_calibrate_would() {
+    let (desk, effort) = (Desk::new(), "--budget 2000 --check 0");
+    let compared = desk.json(&format!("compare rhythm {effort}"));
+    let second = &compared["techniques"][1];
+    assert_eq!(second["name"], "forgiveness");
+    assert_eq!(
+        second["calibration"],
+        desk.json(&format!("calibrate rhythm --technique forgiveness {effort}"))
+    );
+    assert_eq!(
+        desk.read("comparison/2-forgiveness/profile.toml"),
+        desk.read("calibration/profile.toml")
+    );
+    assert!(desk.read("comparison/report.html").contains("time-warp"));
+    desk.assert_fault("compare rhythm --technique scalling", &["did you mean `scaling`?"]);
+}
+
+#[test]
+fn a_technique_that_hurts_is_a_row_of_the_comparison_and_not_an_error() {
+    let printed = Desk::new().output("compare pong --technique shadow,river --set shadow_trust=1 --max-latency 500 --budget 5000 --check 0");
+    assert!(printed.contains("makes the game harder") && printed.contains("river_ms"), "{printed}");
+}
+
+#[test]
+fn help_is_withdrawn_where_it_is_worse_than_none() {
+    let found = Desk::new()
+        .json("calibrate pong --technique shadow --max-latency 500 --budget 60000 --check 0");
+    assert_eq!(
+        [2, 5].map(|row| found["rows"][row]["scales"]["shadow"].as_f64().unwrap()),
+        [1.0, 0.0]
+    );
+}
+
+#[test]
+fn a_replication_sets_the_papers_figures_beside_its_own() {
+    let desk = Desk::new();
+    assert!(desk.output("replicate pong --repeats 20").contains("(paper: 3.94)"));
+    assert!(desk.read("replication/report.html").contains("<svg"));
+    let parts = desk.json("replicate spectres --repeats 2")["parts"].clone();
+    assert_eq!(parts[0]["rows"].as_array().unwrap().len(), 16);
+}
+
+#[test]
+fn a_grid_of_two_settings_is_drawn_as_a_heat_map() {
+    let desk = Desk::new();
+    desk.output("simulate tanks --latency 500 --set tank_size=0.5,1,2 --set shot_speed=0.5,1,2 --set match_s=30 --rounds 2 --out .");
+    assert_eq!(desk.read("report.html").matches("<td style").count(), 9);
+}
