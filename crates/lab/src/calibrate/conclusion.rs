@@ -181,7 +181,9 @@ impl<'a> Conclusion<'a> {
         self.unhelped.as_ref().zip(self.at_limit.as_ref()).is_some_and(|(unhelped, at_limit)| {
             let (without, with) = (unhelped.effect(latency_ms), at_limit.effect(latency_ms));
             let gain = self.surface.link.sign * (with.value - without.value);
-            gain + with.margin().hypot(without.margin()) < -NEGLIGIBLE
+            let margin = with.margin().hypot(without.margin());
+            // Far along a line through few rounds, a wide interval can still be too narrow.
+            margin < WIDEST_USEFUL_MARGIN && gain + 2.0 * margin < -TOLERANCE
         })
     }
 

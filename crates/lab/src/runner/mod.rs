@@ -3,10 +3,12 @@
 mod exec;
 mod journal;
 mod process;
+mod remembering;
 
 pub use exec::{Exec, ExecOptions};
 use lagfair::trial::{Game, Greeting, Outcome, Trial};
 use rayon::prelude::*;
+pub(crate) use remembering::Remembering;
 
 use crate::error::{Error, Result};
 
