@@ -30,6 +30,7 @@
 //! |---|---|
 //! | `file` | `Profile::load`, and `ProfileWatcher` for reloading while the game runs |
 //! | `listen` | The `listen` module, which takes latency from `lagfair probe` |
+//! | `edit` | The `edit` module, through which `lagfair edit` tunes the running game |
 //! | `link` | The `link` module: a model of a network link, and a delay line |
 //! | `trial` | The `trial` module, through which `lagfair calibrate --exec` plays a game |
 //! | `schema` | `Profile::json_schema` |
@@ -38,6 +39,8 @@ mod adjustment;
 mod clock;
 mod compensator;
 mod delay_line;
+#[cfg(feature = "edit")]
+pub mod edit;
 mod estimator;
 #[cfg(feature = "link")]
 pub mod link;

@@ -82,6 +82,11 @@ impl Profile {
         &self.0.spec.groups
     }
 
+    /// Every group's targets in the file's order, each with its group's index.
+    pub fn targets(&self) -> impl ExactSizeIterator<Item = (usize, &TargetSpec)> {
+        self.0.targets.iter().map(|target| (target.group, &target.spec))
+    }
+
     /// The names of the attributes that the profile drives.
     pub fn attributes(&self) -> impl Iterator<Item = &str> {
         self.0.attributes.keys().map(String::as_str)

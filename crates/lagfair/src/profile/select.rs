@@ -40,6 +40,12 @@ pub struct Selection<'a> {
 pub struct Rule(pub(super) [Option<u32>; 3]);
 
 impl Rule {
+    /// Those targets' places in [`Profile::targets`](crate::Profile::targets), each once.
+    pub fn targets(self) -> impl Iterator<Item = usize> {
+        let first = move |axis: &usize| !self.0[..*axis].contains(&self.0[*axis]);
+        (0..3).filter(first).filter_map(move |axis| Some(self.0[axis]? as usize))
+    }
+
     /// Gives `target` those of its axes that are free, and says whether all were.
     pub(super) fn claim(&mut self, index: usize, target: &Target) -> bool {
         let wanted = target.spec.axes.unwrap_or(Axes::Xyz).mask();

@@ -4,6 +4,7 @@
 mod aiming;
 mod allocation;
 mod curves;
+mod edit;
 mod estimator;
 mod faults;
 mod help;
