@@ -15,6 +15,7 @@
 pub mod aim;
 pub mod flappy;
 pub mod juke;
+pub mod live;
 mod mouse;
 pub mod pong;
 pub mod rhythm;

@@ -1,16 +1,15 @@
 //! The aim trainer of Garbaczonek, Hsu and Renzi (2024): hit one target as often as possible.
 
+mod bot;
+mod live;
 mod range;
 
+use bot::Bot;
 use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
-use lagfair_players::{Aimer, Sight, Target};
+pub(crate) use live::TITLE;
 pub use range::{Help, Range, Rules};
 
-use crate::mouse::{DelayedMouse, TICK_S};
 use crate::trials::{self, SUPPORTS_ALL, setting};
-
-/// Unscored play before a round, in which people learn how soon they can fire.
-const WARM_UP_S: f64 = 15.0;
 
 /// The aim trainer with its simulated players.
 #[derive(Debug, Clone)]
@@ -54,48 +53,46 @@ impl Default for Aim {
     }
 }
 
+impl Aim {
+    /// A trial's rules, and the length of its round.
+    fn rules(&self, trial: &Trial) -> Result<(Rules, f64), String> {
+        let [target_size_m, target_speed, reverse_s, distance_m, fire_interval_s, round_s] =
+            trials::settings(&self.0, trial)?;
+        Ok((Rules { target_size_m, target_speed, reverse_s, distance_m, fire_interval_s }, round_s))
+    }
+}
+
 impl Game for Aim {
     fn greeting(&self) -> &Greeting {
         &self.0
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
-        let [target_size_m, target_speed, reverse_s, distance_m, fire_interval_s, round_s] =
-            trials::settings(&self.0, trial)?;
-        let rules = Rules { target_size_m, target_speed, reverse_s, distance_m, fire_interval_s };
+        let (rules, round_s) = self.rules(trial)?;
         let help = Help::of(&self.0.compensator(trial)?, &rules);
-        let (mut person, slips) = trials::cast(trial);
-        person.click_interval_s = person.click_interval_s.max(fire_interval_s);
+        let (mut range, mut shots) = (Range::new(rules, trial.seed), Shots::default());
+        let mut bot = Bot::new(trial, &rules, &mut range, &help);
+        (0..bot::ticks(round_s)).for_each(|_| bot.tick(&mut range, &help, |_, hit| shots.add(hit)));
+        Ok(shots.outcome())
+    }
+}
 
-        let latency_s = trial.latency_ms / 1000.0;
-        let mut range = Range::new(rules, trial.seed);
-        let mut aimer =
-            Aimer::new(&person, latency_s, TICK_S, slips).with_rewind(help.rewind.as_secs_f64());
-        let mut mouse = DelayedMouse::for_trial(trial, person.aiming.local_delay_s);
-        let mut play_for = |length_s: f64| {
-            let (mut hits, mut shots) = (0.0, 0.0);
-            for _ in 0..(length_s / TICK_S).round() as u32 {
-                let target = Target {
-                    id: range.targets_hit(),
-                    position: range.target(),
-                    radius: target_size_m / 2.0,
-                };
-                let action = aimer.step(Sight { cursor: range.crosshair(), target: Some(target) });
-                for stretch in mouse.tick(action) {
-                    if stretch.fire
-                        && let Some(hit) = range.fire(&help)
-                    {
-                        aimer.learn(hit);
-                        hits += f64::from(hit);
-                        shots += 1.0;
-                    }
-                    range.advance(stretch.length_s, stretch.travel.into(), &help);
-                }
-            }
-            (hits, shots)
-        };
-        play_for(WARM_UP_S);
-        let (hits, shots) = play_for(round_s);
-        Ok(Outcome::new(hits).with("accuracy", hits / f64::max(shots, 1.0)).with("shots", shots))
+#[derive(Debug, Clone, Copy, Default)]
+struct Shots {
+    fired: f64,
+    hits: f64,
+}
+
+impl Shots {
+    fn add(&mut self, hit: bool) {
+        (self.fired, self.hits) = (self.fired + 1.0, self.hits + f64::from(hit));
+    }
+
+    fn accuracy(&self) -> f64 {
+        self.hits / self.fired.max(1.0)
+    }
+
+    fn outcome(&self) -> Outcome {
+        Outcome::new(self.hits).with("accuracy", self.accuracy()).with("shots", self.fired)
     }
 }

@@ -5,16 +5,16 @@ use lagfair_players::Dice;
 
 use super::flight::{Arc, Physics};
 
-const SCREEN_WIDTH: f64 = 288.0;
-const GROUND: f64 = 404.48;
-const BIRD_LEFT: f64 = 57.0;
-const BIRD_WIDTH: f64 = 34.0;
-const BIRD_HEIGHT: f64 = 24.0;
+pub(super) const SCREEN_WIDTH: f64 = 288.0;
+pub(super) const GROUND: f64 = 404.48;
+pub(super) const BIRD_LEFT: f64 = 57.0;
+pub(super) const BIRD_WIDTH: f64 = 34.0;
+pub(super) const BIRD_HEIGHT: f64 = 24.0;
 const START_Y: f64 = 244.0;
 const FIRST_PIPE_LEFT: f64 = SCREEN_WIDTH + 200.0;
-const PIPE_WIDTH: f64 = 52.0;
-const PIPE_SPEED: f64 = 120.0;
-const GAP: f64 = 100.0;
+pub(super) const PIPE_WIDTH: f64 = 52.0;
+pub(super) const PIPE_SPEED: f64 = 120.0;
+pub(super) const GAP: f64 = 100.0;
 const CROSSING_S: f64 = (BIRD_WIDTH + PIPE_WIDTH) / PIPE_SPEED;
 const IN_VIEW_S: f64 = (SCREEN_WIDTH - BIRD_LEFT - BIRD_WIDTH) / PIPE_SPEED;
 /// The lowest that the bird's top edge can go.
@@ -103,6 +103,14 @@ impl Course {
         if !self.is_over() {
             self.arc = self.arc.flap(&self.physics, self.now_s);
             self.flaps += 1;
+        }
+    }
+
+    /// Takes up the help that `player` gets now, for the pipes to come and the flap just made. At any
+    /// other moment the bird would jump.
+    pub(super) fn follow(&mut self, player: &Compensator) {
+        if self.arc.from_s == self.now_s {
+            (self.physics, self.gap) = (Physics::new(player), player.scale("gap", GAP));
         }
     }
 

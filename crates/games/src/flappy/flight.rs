@@ -5,8 +5,8 @@
 use lagfair::Compensator;
 
 /// The original's 1, 9 and 10 px a frame, at 30 frames a second.
-const GRAVITY: f64 = 900.0;
-const FLAP_SPEED: f64 = 270.0;
+pub(super) const GRAVITY: f64 = 900.0;
+pub(super) const FLAP_SPEED: f64 = 270.0;
 const TOP_FALL_SPEED: f64 = 300.0;
 const FRAME_S: f64 = 1.0 / 30.0;
 

@@ -21,10 +21,14 @@ impl Path {
         while self.0.get(1).is_some_and(|next| next.0 <= time_s) {
             self.0.pop_front();
         }
-        let (from_s, from) = self.0[0];
-        self.0
-            .get(1)
-            .map_or(from, |&(to_s, to)| to + (from - to) * (to_s - time_s) / (to_s - from_s))
+        self.peek(time_s)
+    }
+
+    #[inline]
+    fn peek(&self, time_s: f64) -> f64 {
+        let next = self.0.iter().skip(1).take_while(|next| next.0 <= time_s).count() + 1;
+        let (from_s, from) = self.0[next - 1];
+        self.0.get(next).map_or(from, |&(to_s, to)| to + (from - to) * (to_s - time_s) / (to_s - from_s))
     }
 }
 
@@ -67,6 +71,11 @@ impl Bot {
             judged: (-1.0, 1.0),
             travel: 0.0,
         }
+    }
+
+    /// Where the paddle and its shadow are, at the time last played to.
+    pub(super) fn shown_at(&self, time_s: f64) -> (f64, f64) {
+        (self.paddle.peek(time_s), self.shadow.peek(time_s))
     }
 
     /// Plays `court` up to `time_s`.

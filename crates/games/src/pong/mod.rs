@@ -2,12 +2,15 @@
 
 mod bot;
 mod court;
+mod live;
 
 use bot::Bot;
 pub use court::{Court, Help, Rules};
+use lagfair::Compensator;
 use lagfair::technique::Decorators;
 use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
 use lagfair_players::ShadowUse;
+pub(crate) use live::TITLE;
 
 use crate::trials::{self, SUPPORTS_ALL, setting};
 use crate::wire::Wire;
@@ -53,15 +56,40 @@ impl Default for Pong {
                 ),
             ],
             adaptation: Some(trials::aiming_adaptation()),
-            effort: Some(Effort { budget: 700_000, check: 900_000 }),
+            effort: Some(Effort { budget: 600_000, check: 700_000 }),
             ..Greeting::new("pong", attributes, Score::lower("misses"))
         })
     }
 }
 
-fn decorators(shadow_gone_ms: f64) -> Decorators {
-    let fade_ms = (shadow_gone_ms > 0.0).then_some([FADE_STARTS * shadow_gone_ms, shadow_gone_ms]);
-    Decorators { fade_ms, ..Default::default() }
+/// A trial's settings.
+#[derive(Debug, Clone, Copy)]
+struct Match {
+    rules: Rules,
+    round_s: f64,
+    decorators: Decorators,
+    trust: f64,
+}
+
+impl Match {
+    fn help(&self, player: &Compensator) -> Help {
+        Help::of(player, &self.rules, &self.decorators)
+    }
+
+    fn bot(&self, trial: &Trial, help: &Help) -> Bot {
+        let (person, slips) = trials::cast(trial);
+        let shadow = ShadowUse { reliance: help.shadow, trust: self.trust };
+        Bot::new(&person, trial.latency_ms / 1000.0, Wire::for_trial(trial), shadow, slips)
+    }
+}
+
+impl Pong {
+    fn terms(&self, trial: &Trial) -> Result<Match, String> {
+        let [paddle_px, ball_px_s, round_s, gone_ms, trust] = trials::settings(&self.0, trial)?;
+        let fade_ms = (gone_ms > 0.0).then_some([FADE_STARTS * gone_ms, gone_ms]);
+        let decorators = Decorators { fade_ms, ..Default::default() };
+        Ok(Match { rules: Rules { paddle_px, ball_px_s }, round_s, decorators, trust })
+    }
 }
 
 impl Game for Pong {
@@ -70,18 +98,15 @@ impl Game for Pong {
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
-        let [paddle_px, ball_px_s, round_s, shadow_gone_ms, trust] =
-            trials::settings(&self.0, trial)?;
-        let rules = Rules { paddle_px, ball_px_s };
-        let help = Help::of(&self.0.compensator(trial)?, &rules, &decorators(shadow_gone_ms));
-        let (person, slips) = trials::cast(trial);
-        let shadow = ShadowUse { reliance: help.shadow, trust };
-        let mut bot =
-            Bot::new(&person, trial.latency_ms / 1000.0, Wire::for_trial(trial), shadow, slips);
-        let mut court = Court::new(rules, trial.seed, &help);
-        bot.play_to(round_s, &mut court, &help);
-        let outcome =
-            Outcome::new(court.misses()[0].into()).with("returns", court.returns().into());
-        Ok(outcome.with("travel", bot.travel))
+        let terms = self.terms(trial)?;
+        let help = terms.help(&self.0.compensator(trial)?);
+        let (mut bot, mut court) = (terms.bot(trial, &help), Court::new(terms.rules, trial.seed, &help));
+        bot.play_to(terms.round_s, &mut court, &help);
+        Ok(outcome(&court, bot.travel))
     }
+}
+
+fn outcome(court: &Court, travel: f64) -> Outcome {
+    let outcome = Outcome::new(court.misses()[0].into()).with("returns", court.returns().into());
+    outcome.with("travel", travel)
 }

@@ -1,5 +1,6 @@
 //! Press within a window: a model of any timed action, from a note to a parry.
 
+mod live;
 mod track;
 
 use std::time::Duration;
@@ -9,6 +10,7 @@ use lagfair::spec::{PersonalSpec, ProfileSpec};
 use lagfair::technique::Buckets;
 use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
 use lagfair_players::{Person, Presser};
+pub(crate) use live::TITLE;
 pub use track::{Help, Note, Press, Rules, Track};
 
 use crate::trials::{self, SUPPORTS_ALL, setting};
@@ -73,7 +75,7 @@ impl Default for Rhythm {
 const WARP_LIMIT_MS: f64 = track::WARP.cap.as_millis() as f64;
 
 /// When `person` presses for each note that is due at a time and shows with this help.
-pub(crate) fn finger(
+fn finger(
     person: &Person,
     latency_s: f64,
     help: &Help,
@@ -90,15 +92,22 @@ pub(crate) fn finger(
     }
 }
 
+impl Rhythm {
+    /// A trial's rules, and its settings for the player.
+    fn rules(&self, trial: &Trial) -> Result<(Rules, [f64; 3]), String> {
+        let [window_ms, warning_ms, beat_ms, notes, spread_ms, rate, intended] =
+            trials::settings(&self.0, trial)?;
+        Ok((Rules { window_ms, warning_ms, beat_ms, notes: notes as usize }, [spread_ms, rate, intended]))
+    }
+}
+
 impl Game for Rhythm {
     fn greeting(&self) -> &Greeting {
         &self.0
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
-        let [window_ms, warning_ms, beat_ms, notes, spread_ms, rate, intended] =
-            trials::settings(&self.0, trial)?;
-        let rules = Rules { window_ms, warning_ms, beat_ms, notes: notes as usize };
+        let (rules, [spread_ms, rate, intended]) = self.rules(trial)?;
         let mut player = self.0.compensator(trial)?;
         if rate > 0.0 {
             let personal = Some(PersonalSpec { rate, ..Default::default() });
@@ -110,7 +119,7 @@ impl Game for Rhythm {
         let mut press_for = finger(&person, trial.latency_ms / 1000.0, &help, slips);
         let (mut wire, mut buckets) = (Wire::for_trial(trial), Buckets::new(Duration::ZERO, 1));
 
-        let (mut hits_in_bar, mut presses, mut error_s) = (0.0, 0.0, 0.0);
+        let mut hits_in_bar = 0.0;
         for index in 0..rules.notes {
             let pressed_s = press_for(track.notes()[index].due_s, &help);
             let mut applied_s = wire.arrival_s(pressed_s);
@@ -118,10 +127,7 @@ impl Game for Rhythm {
                 applied_s = applied_s.max(buckets.next_due().unwrap_or_default().as_secs_f64());
                 buckets.pop_due(Duration::MAX);
             }
-            if let Some(press) = track.press(applied_s, &help) {
-                hits_in_bar += f64::from(press.hit);
-                (presses, error_s) = (presses + 1.0, error_s + press.error_s.abs());
-            }
+            hits_in_bar += f64::from(track.press(applied_s, &help).is_some_and(|press| press.hit));
             if rate > 0.0 && (index + 1) % NOTES_IN_A_BAR == 0 {
                 player.report_result(
                     std::mem::take(&mut hits_in_bar) / (intended * NOTES_IN_A_BAR as f64),
@@ -130,9 +136,7 @@ impl Game for Rhythm {
                 help = Help::of(&player, &rules);
             }
         }
-        let hits = track.hits() as f64;
-        let outcome = Outcome::new(hits).with("hit_rate", hits / rules.notes as f64);
-        let outcome = outcome.with("error_ms", 1000.0 * error_s / f64::max(presses, 1.0));
+        let outcome = track.outcome();
         Ok(if rate > 0.0 { outcome.with("help_kept", player.personal_share()) } else { outcome })
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use lagfair::Compensator;
 use lagfair::technique::{Grace, HitWindow, TimeWarp, Timing};
+use lagfair::trial::Outcome;
 use lagfair_players::Dice;
 
 pub(super) const WARP: TimeWarp = TimeWarp { cap: Duration::from_secs(1) };
@@ -72,6 +73,12 @@ impl Help {
         }
     }
 
+    /// How late a press can arrive and count: from, and to.
+    pub(super) fn accepted_s(&self) -> [f64; 2] {
+        let early_ms = self.window.early_ms + self.grace.buffer_ms;
+        [-early_ms, self.window.late_ms + self.grace.coyote_ms].map(|ms| self.rewind_s + ms / 1000.0)
+    }
+
     fn accepts(&self, due: Duration, at: Duration) -> bool {
         let mut grace = self.grace;
         match self.window.judge(due, at) {
@@ -111,6 +118,14 @@ impl Track {
     /// How many notes were hit.
     pub fn hits(&self) -> usize {
         self.notes.iter().filter(|note| note.press.is_some_and(|press| press.hit)).count()
+    }
+
+    pub(super) fn outcome(&self) -> Outcome {
+        let presses = self.notes.iter().filter_map(|note| note.press);
+        let error_s: f64 = presses.clone().map(|press| press.error_s.abs()).sum();
+        let hits = self.hits() as f64;
+        let outcome = Outcome::new(hits).with("hit_rate", hits / self.notes.len() as f64);
+        outcome.with("error_ms", 1000.0 * error_s / presses.count().max(1) as f64 + 0.0)
     }
 
     /// Judges a press that arrives at `now_s`. `None` if its note has had one already.

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use glam::{DVec2, Vec2};
-use lagfair_players::{Aimer, Dodger, Person, Ship, Sight, Target, Threat};
+use lagfair::trial::Trial;
+use lagfair_players::{Aimer, Dodger, Ship, Sight, Target, Threat};
 
 use super::arena::{
     Arena, BULLET_RADIUS, Controls, SHIP_RADIUS, SHIP_SPEED, SHOT_SPEED, SIZE, START,
@@ -32,24 +33,20 @@ pub(super) struct Bot {
 }
 
 impl Bot {
-    pub(super) fn new(
-        person: &Person,
-        latency_s: f64,
-        mouse: DelayedMouse,
-        wire: Wire,
-        seed: u32,
-    ) -> Self {
-        let dodger = Dodger::new(person, latency_s, seed);
+    /// The player whom `trial` names.
+    pub(super) fn new(trial: &Trial) -> Self {
+        let ((person, seed), latency_s) = (crate::trials::cast(trial), trial.latency_ms / 1000.0);
+        let dodger = Dodger::new(&person, latency_s, seed);
         Self {
-            aimer: Aimer::new(person, latency_s, TICK_S, seed),
-            mouse,
+            aimer: Aimer::new(&person, latency_s, TICK_S, seed),
+            mouse: DelayedMouse::for_trial(trial, person.aiming.local_delay_s),
             reticle: (SIZE / 2.0).into(),
             quarry: None,
             firing: false,
             response_s: dodger.perception_s() + person.aiming.local_delay_s,
             notice_s: (person.timing.reaction_s - dodger.perception_s()) as f32,
             dodger,
-            wire,
+            wire: Wire::for_trial(trial),
             now_s: 0.0,
             decides_at_s: 0.0,
             keys_on_the_way: VecDeque::new(),

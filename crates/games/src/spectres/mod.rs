@@ -4,6 +4,7 @@ mod arena;
 mod bot;
 mod bullets;
 mod enemy;
+mod live;
 mod log;
 mod pattern;
 
@@ -12,11 +13,11 @@ use std::time::Duration;
 pub use arena::{Arena, Controls, Help, Rules};
 use bot::Bot;
 use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
+pub(crate) use live::TITLE;
 pub use log::Log;
 
-use crate::mouse::{DelayedMouse, TICK_S};
+use crate::mouse::TICK_S;
 use crate::trials::{self, SUPPORTS_ALL, setting};
-use crate::wire::Wire;
 
 /// Spectres with its simulated players.
 #[derive(Debug, Clone)]
@@ -50,9 +51,16 @@ impl Default for Spectres {
                 setting("enemy_speed", 120.0, 0.0..=600.0, "in pixels a second"),
             ],
             adaptation: Some(trials::aiming_adaptation()),
-            effort: Some(Effort { budget: 20_000, check: 15_000 }),
+            effort: Some(Effort { budget: 16_000, check: 12_000 }),
             ..Greeting::new("spectres", attributes, Score::higher("score"))
         })
+    }
+}
+
+impl Spectres {
+    fn arena(&self, trial: &Trial) -> Result<Arena, String> {
+        let [health, enemy_speed] = trials::settings(&self.0, trial)?;
+        Ok(Arena::new(Rules { health: health as u32, enemy_speed: enemy_speed as f32 }, trial.seed))
     }
 }
 
@@ -62,14 +70,8 @@ impl Game for Spectres {
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
-        let [health, enemy_speed] = trials::settings(&self.0, trial)?;
-        let rules = Rules { health: health as u32, enemy_speed: enemy_speed as f32 };
-        let help = Help::of(&self.0.compensator(trial)?);
-        let (person, slips) = trials::cast(trial);
-        let mouse = DelayedMouse::for_trial(trial, person.aiming.local_delay_s);
-        let mut bot =
-            Bot::new(&person, trial.latency_ms / 1000.0, mouse, Wire::for_trial(trial), slips);
-        let (mut arena, tick) = (Arena::new(rules, trial.seed), Duration::from_secs_f64(TICK_S));
+        let (mut arena, help) = (self.arena(trial)?, Help::of(&self.0.compensator(trial)?));
+        let (mut bot, tick) = (Bot::new(trial), Duration::from_secs_f64(TICK_S));
         while !arena.is_over() {
             arena.advance(tick, bot.tick(&arena), &help);
         }

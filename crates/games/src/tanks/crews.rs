@@ -15,6 +15,8 @@ const HEARTBEAT: Duration = Duration::from_secs(1);
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Delays {
     pub(super) latency_ms: f64,
+    /// A person's orders are late by this much before they get here, in place of `latency_ms`.
+    pub(super) real_latency_ms: Option<f64>,
     pub(super) delayed: Delayed,
     /// Every tank's orders take at least this long.
     pub(super) bucket_ms: f64,
@@ -38,7 +40,11 @@ impl Crews {
         let crew = |index: usize| {
             let (latency_ms, reckoning_ms) =
                 if index == 0 { (delays.latency_ms, delays.reckoning_ms) } else { (0.0, 0.0) };
-            let delay_s = (latency_ms.max(delays.bucket_ms) / 1000.0) as f32;
+            let (latency_ms, hold_ms) = match delays.real_latency_ms.filter(|_| index == 0) {
+                Some(real_ms) => (0.0, delays.bucket_ms - real_ms),
+                None => (latency_ms, delays.bucket_ms),
+            };
+            let delay_s = (latency_ms.max(hold_ms) / 1000.0) as f32;
             let delayed = if delay_s > 0.0 { delays.delayed } else { Delayed::Nothing };
             let judged_s = delay_s - battle.tanks[index].build.rewind.as_secs_f32();
             let habits = Habits {
@@ -46,7 +52,7 @@ impl Crews {
                 steering_delay_s: if delayed == Delayed::Everything { delay_s } else { 0.0 },
                 ..habits
             };
-            let seat = Seat::new(index, delayed, wire.take().unwrap_or_default(), delays.bucket_ms);
+            let seat = Seat::new(index, delayed, wire.take().unwrap_or_default(), hold_ms);
             (Driver::new(index, habits), seat)
         };
         let reporters = if delays.report_error_m > 0.0 { battle.tanks.len() } else { 0 };

@@ -4,20 +4,25 @@ mod battle;
 mod crews;
 mod driver;
 mod field;
+mod live;
 mod rules;
 mod seat;
+mod view;
 
 use std::time::Duration;
 
 use battle::{Battle, Tally};
 use crews::{Crews, Delays};
 use driver::Habits;
+use lagfair::Compensator;
 use lagfair::trial::{
     Adaptation, Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial,
 };
+pub(crate) use live::TITLE;
 use rules::{LENGTH, MOST_TANKS, Rules, WARP};
 use seat::Delayed;
 
+use crate::live::Pilot;
 use crate::trials::{self, SUPPORTS_ALL, setting};
 use crate::wire::Wire;
 
@@ -77,7 +82,7 @@ impl Default for Tanks {
                 ),
             ],
             adaptation: Some(Adaptation { low: 0.0, default: 0.0, high: 0.6 }),
-            effort: Some(Effort { budget: 3000, check: 2000 }),
+            effort: Some(Effort { budget: 2200, check: 1600 }),
             ..Greeting::new(
                 "tanks",
                 attributes,
@@ -87,43 +92,53 @@ impl Default for Tanks {
     }
 }
 
-/// A match with its bots, ready to start.
-fn set_up(greeting: &Greeting, trial: &Trial) -> Result<(Battle, Crews, Duration), String> {
-    let [
-        tank_size,
-        tank_speed,
-        shot_speed,
-        shot_radius,
-        fire_threshold,
-        full_latency,
-        tanks,
-        teams,
-        match_s,
-        report_error_m,
-    ] = trials::settings(greeting, trial)?.map(|value| value as f32);
-    let rules = Rules {
-        tanks: tanks as usize,
-        teams: teams as usize,
-        tank_size,
-        tank_speed,
-        shot_speed,
-        shot_radius,
-    };
-    let player = greeting.compensator(trial)?;
-    let mut battle = Battle::new(&rules, trials::cast(trial).1);
-    battle.tanks[0].build = rules.helped(&player);
-    let adaptation = trial.adaptation.unwrap_or(0.0) as f32;
-    let habits =
-        Habits { length: LENGTH * tank_size, fire_threshold, adaptation, ..Habits::default() };
-    let delays = Delays {
-        latency_ms: trial.latency_ms,
-        delayed: if full_latency >= 0.5 { Delayed::Everything } else { Delayed::Shots },
-        bucket_ms: player.strength("bucket_ms"),
-        reckoning_ms: player.strength("reckoning_ms").min(trial.latency_ms),
-        report_error_m,
-    };
-    let crews = Crews::new(&battle, habits, delays, Wire::for_trial(trial));
-    Ok((battle, crews, Duration::from_secs_f32(match_s)))
+/// A match with its bots.
+struct Match {
+    rules: Rules,
+    battle: Battle,
+    crews: Crews,
+    length: Duration,
+}
+
+impl Match {
+    #[inline]
+    fn is_over(&self) -> bool {
+        self.battle.now >= self.length
+    }
+
+    fn outcome(&self) -> Outcome {
+        let tallies: Vec<Tally> = self.battle.tallies().collect();
+        let (outcome, sent) = (measures(&tallies), self.crews.reports_sent as f64);
+        let tank_seconds = self.length.as_secs_f64() * tallies.len() as f64;
+        if sent > 0.0 { outcome.with("reports_a_second", sent / tank_seconds) } else { outcome }
+    }
+}
+
+impl Tanks {
+    fn set_up(&self, trial: &Trial, pilot: Pilot, player: &Compensator) -> Result<Match, String> {
+        let [tank_size, tank_speed, shot_speed, shot_radius, fire_threshold, full_latency, tanks, teams, match_s, report_error_m] =
+            trials::settings(&self.0, trial)?.map(|value| value as f32);
+        let (tanks, teams) = (tanks as usize, teams as usize);
+        let rules = Rules { tanks, teams, tank_size, tank_speed, shot_speed, shot_radius };
+        let mut battle = Battle::new(&rules, trials::cast(trial).1);
+        battle.tanks[0].build = rules.helped(player);
+        let adaptation = trial.adaptation.unwrap_or(0.0) as f32;
+        let habits = Habits { length: LENGTH * tank_size, fire_threshold, adaptation, ..Habits::default() };
+        let (wire, real_latency_ms) = match pilot {
+            Pilot::Simulated => (Wire::for_trial(trial), None),
+            Pilot::Person => (Wire::default(), Some(player.latency_ms().unwrap_or(0.0))),
+        };
+        let delays = Delays {
+            latency_ms: trial.latency_ms,
+            real_latency_ms,
+            delayed: if full_latency >= 0.5 { Delayed::Everything } else { Delayed::Shots },
+            bucket_ms: player.strength("bucket_ms"),
+            reckoning_ms: player.strength("reckoning_ms").min(trial.latency_ms),
+            report_error_m,
+        };
+        let crews = Crews::new(&battle, habits, delays, wire);
+        Ok(Match { rules, battle, crews, length: Duration::from_secs_f32(match_s) })
+    }
 }
 
 impl Game for Tanks {
@@ -132,19 +147,11 @@ impl Game for Tanks {
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
-        let (mut battle, mut crews, length) = set_up(&self.0, trial)?;
-        while battle.now < length {
-            crews.tick(&mut battle, None);
+        let mut game = self.set_up(trial, Pilot::Simulated, &self.0.compensator(trial)?)?;
+        while !game.is_over() {
+            game.crews.tick(&mut game.battle, None);
         }
-        let tallies: Vec<Tally> = battle.tallies().collect();
-        let reports_a_second =
-            crews.reports_sent as f64 / (length.as_secs_f64() * tallies.len() as f64);
-        let outcome = measures(&tallies);
-        Ok(if crews.reports_sent > 0 {
-            outcome.with("reports_a_second", reports_a_second)
-        } else {
-            outcome
-        })
+        Ok(game.outcome())
     }
 }
 

@@ -1,0 +1,54 @@
+//! A simulated person at the mouse.
+
+use lagfair::trial::Trial;
+use lagfair_players::{Aimer, Sight, Target};
+
+use super::range::{Help, Range, Rules};
+use crate::mouse::{DelayedMouse, TICK_S};
+use crate::trials;
+
+/// Unscored play before a round, in which people learn how soon they can fire.
+const WARM_UP_S: f64 = 15.0;
+
+pub(super) struct Bot {
+    aimer: Aimer,
+    mouse: DelayedMouse,
+    visible_radius: f64,
+}
+
+impl Bot {
+    /// The player whom `trial` names, warmed up on `range`.
+    pub(super) fn new(trial: &Trial, rules: &Rules, range: &mut Range, help: &Help) -> Self {
+        let (mut person, slips) = trials::cast(trial);
+        person.click_interval_s = person.click_interval_s.max(rules.fire_interval_s);
+        let aimer = Aimer::new(&person, trial.latency_ms / 1000.0, TICK_S, slips);
+        let mut bot = Self {
+            aimer: aimer.with_rewind(help.rewind.as_secs_f64()),
+            mouse: DelayedMouse::for_trial(trial, person.aiming.local_delay_s),
+            visible_radius: rules.target_size_m / 2.0,
+        };
+        (0..ticks(WARM_UP_S)).for_each(|_| bot.tick(range, help, |_, _| {}));
+        bot
+    }
+
+    /// Plays one tick, and tells `on_shot` where the target was and whether it was hit.
+    #[inline]
+    pub(super) fn tick(&mut self, range: &mut Range, help: &Help, mut on_shot: impl FnMut([f64; 2], bool)) {
+        let position = range.target();
+        let target = Target { id: range.targets_hit(), position, radius: self.visible_radius };
+        let action = self.aimer.step(Sight { cursor: range.crosshair(), target: Some(target) });
+        for stretch in self.mouse.tick(action) {
+            if stretch.fire
+                && let Some(hit) = range.fire(help)
+            {
+                self.aimer.learn(hit);
+                on_shot(position, hit);
+            }
+            range.advance(stretch.length_s, stretch.travel.into(), help);
+        }
+    }
+}
+
+pub(super) fn ticks(length_s: f64) -> u32 {
+    (length_s / TICK_S).round() as u32
+}
