@@ -5,6 +5,7 @@ mod output;
 mod parse;
 mod presets;
 mod progress;
+mod serve;
 mod stop;
 mod subject;
 mod trace;
@@ -21,10 +22,11 @@ use clap::Parser;
     max_term_width = 100,
     after_help = "\
 Examples:
+  lagfair play                               Feel what latency does, and what help gives back
   lagfair calibrate flappy                   Find the help that a reference game needs
   lagfair calibrate --exec './my-game --bot' The same for your own game
   lagfair probe                              Measure a stream's latency for the games on its host
-  lagfair init && lagfair eval lagfair.toml  Start a profile by hand, and preview it"
+  lagfair edit lagfair.toml                  Tune a profile while the game runs"
 )]
 struct Cli {
     #[command(subcommand)]

@@ -1,5 +1,8 @@
 //! Values on the command line.
 
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+
+use anyhow::Context;
 use lagfair::trial::Values;
 
 pub fn number(text: &str) -> Result<f64, String> {
@@ -47,4 +50,23 @@ pub fn named(text: &str) -> Result<(String, f64), String> {
 /// `a=1,b=2`
 pub fn values(text: &str) -> Result<Values, String> {
     text.split(',').map(named).collect()
+}
+
+/// A host, a port on loopback, or both. A name that has both kinds of address gives its IPv4 one.
+pub fn resolve(text: &str) -> anyhow::Result<(IpAddr, Option<u16>)> {
+    if let Ok(port) = text.strip_prefix(':').unwrap_or(text).parse() {
+        return Ok((Ipv4Addr::LOCALHOST.into(), Some(port)));
+    }
+    let has_port = text.parse::<IpAddr>().is_err()
+        && text.rsplit(']').next().is_some_and(|tail| tail.contains(':'));
+    let found = if has_port {
+        text.to_socket_addrs()
+    } else {
+        (text.trim_matches(['[', ']']), 0).to_socket_addrs()
+    };
+    let address = found
+        .ok()
+        .and_then(|found| found.min_by_key(SocketAddr::is_ipv6))
+        .with_context(|| format!("`{text}` is not a known host or address"))?;
+    Ok((address.ip(), has_port.then_some(address.port())))
 }

@@ -16,7 +16,8 @@ fn helped(name: &str, trial: &Trial) -> Compensator {
 
 /// A person's round, just past its countdown.
 fn started(name: &str, player: &Compensator) -> Round {
-    let mut round = Round::new(Title::named(name).unwrap(), Trial::default(), Pilot::Person, player).unwrap();
+    let mut round =
+        Round::new(Title::named(name).unwrap(), Trial::default(), Pilot::Person, player).unwrap();
     round.input(Input::Press(Button::Fire), player);
     round.input(Input::Release(Button::Fire), player);
     round.advance_to(Duration::from_secs(3), player);
@@ -26,7 +27,8 @@ fn started(name: &str, player: &Compensator) -> Round {
 #[test]
 fn a_watched_player_scores_what_they_score_in_a_trial_at_any_frame_rate() {
     for (title, frame_us) in TITLES.into_iter().flat_map(|title| [(title, 16_667), (title, 4167)]) {
-        let tanks = [("match_s", 90.0), ("full_latency", 1.0)].map(|(name, value)| (name.to_owned(), value));
+        let tanks = [("match_s", 90.0), ("full_latency", 1.0)]
+            .map(|(name, value)| (name.to_owned(), value));
         let settings = tanks.into_iter().filter(|_| title.name == "tanks").collect();
         let trial = Trial { seed: 5, player: 2, latency_ms: 80.0, settings, ..Default::default() };
         let player = helped(title.name, &trial);
@@ -44,7 +46,10 @@ fn a_watched_player_scores_what_they_score_in_a_trial_at_any_frame_rate() {
 #[test]
 fn help_turns_a_persons_miss_into_a_hit() {
     let hits = |hitbox: f64| {
-        let player = helped("aim", &Trial { scales: [("hitbox".to_owned(), hitbox)].into(), ..Default::default() });
+        let player = helped(
+            "aim",
+            &Trial { scales: [("hitbox".to_owned(), hitbox)].into(), ..Default::default() },
+        );
         let mut round = started("aim", &player);
         round.input(Input::Press(Button::Fire), &player);
         round.advance_to(Duration::from_secs(40), &player);
@@ -56,7 +61,10 @@ fn help_turns_a_persons_miss_into_a_hit() {
 #[test]
 fn pongs_shadow_is_left_to_the_clients_own_pointer() {
     let followers = |shadow: f64| {
-        let player = helped("pong", &Trial { scales: [("shadow".to_owned(), shadow)].into(), ..Default::default() });
+        let player = helped(
+            "pong",
+            &Trial { scales: [("shadow".to_owned(), shadow)].into(), ..Default::default() },
+        );
         let shapes = started("pong", &player).draw(&player, ALL).shapes;
         shapes.iter().filter(|shape| matches!(shape, Shape::Follower { .. })).count()
     };
@@ -64,9 +72,27 @@ fn pongs_shadow_is_left_to_the_clients_own_pointer() {
 }
 
 fn input() -> impl Strategy<Value = Input> {
-    let pair = || prop_oneof![prop::array::uniform2(prop::num::f32::ANY), prop::array::uniform2(-900.0..900.0_f32)];
-    let button = || prop::sample::select(vec![Button::Up, Button::Down, Button::Left, Button::Right, Button::Fire]);
-    prop_oneof![pair().prop_map(Input::Point), pair().prop_map(Input::Look), button().prop_map(Input::Press), button().prop_map(Input::Release)]
+    let pair = || {
+        prop_oneof![
+            prop::array::uniform2(prop::num::f32::ANY),
+            prop::array::uniform2(-900.0..900.0_f32)
+        ]
+    };
+    let button = || {
+        prop::sample::select(vec![
+            Button::Up,
+            Button::Down,
+            Button::Left,
+            Button::Right,
+            Button::Fire,
+        ])
+    };
+    prop_oneof![
+        pair().prop_map(Input::Point),
+        pair().prop_map(Input::Look),
+        button().prop_map(Input::Press),
+        button().prop_map(Input::Release)
+    ]
 }
 
 proptest! {

@@ -1,9 +1,11 @@
 mod calibrate;
 mod compare;
+mod edit;
 mod eval;
 mod games;
 mod impair;
 mod init;
+mod play;
 mod probe;
 mod replicate;
 mod simulate;
@@ -16,6 +18,8 @@ use crate::output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Play(play::Play),
+    Edit(edit::Edit),
     Calibrate(Box<calibrate::Calibrate>),
     Compare(compare::Compare),
     Simulate(simulate::Simulate),
@@ -37,6 +41,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Play(command) => command.run(),
+            Self::Edit(command) => command.run(),
             Self::Calibrate(command) => command.run(),
             Self::Simulate(command) => command.run(),
             Self::Compare(command) => command.run(),

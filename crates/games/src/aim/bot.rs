@@ -33,7 +33,12 @@ impl Bot {
 
     /// Plays one tick, and tells `on_shot` where the target was and whether it was hit.
     #[inline]
-    pub(super) fn tick(&mut self, range: &mut Range, help: &Help, mut on_shot: impl FnMut([f64; 2], bool)) {
+    pub(super) fn tick(
+        &mut self,
+        range: &mut Range,
+        help: &Help,
+        mut on_shot: impl FnMut([f64; 2], bool),
+    ) {
         let position = range.target();
         let target = Target { id: range.targets_hit(), position, radius: self.visible_radius };
         let action = self.aimer.step(Sight { cursor: range.crosshair(), target: Some(target) });

@@ -44,7 +44,18 @@ fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> Started {
     let bot = (pilot == Pilot::Simulated).then(|| Bot::new(trial, &rules, &mut range, &help));
     let ticked = (0.0, [range.crosshair(), range.target()].map(DVec2::from));
     let (shots, sparks) = Default::default();
-    Ok(Box::new(LiveRange { rules, round_s, range, help, bot, now_s: 0.0, ticked, shots, fired_at_s: -1.0, sparks }))
+    Ok(Box::new(LiveRange {
+        rules,
+        round_s,
+        range,
+        help,
+        bot,
+        now_s: 0.0,
+        ticked,
+        shots,
+        fired_at_s: -1.0,
+        sparks,
+    }))
 }
 
 impl LiveRange {
@@ -52,7 +63,9 @@ impl LiveRange {
         self.shots.add(hit);
         self.fired_at_s = self.now_s;
         match hit {
-            true => self.sparks.add(self.now_s, target, 1.6 * self.rules.target_size_m as f32, MINT),
+            true => {
+                self.sparks.add(self.now_s, target, 1.6 * self.rules.target_size_m as f32, MINT)
+            }
             false => self.sparks.add(self.now_s, self.range.crosshair().into(), 0.3, CORAL),
         }
     }
@@ -63,7 +76,10 @@ impl LiveRange {
         let (ticked_s, [last_crosshair, last_target]) = self.ticked;
         let back = ((ticked_s - self.now_s) / TICK_S).max(0.0);
         let respawned = self.fired_at_s >= ticked_s - TICK_S;
-        [crosshair.lerp(last_crosshair, back), if respawned { target } else { target.lerp(last_target, back) }]
+        [
+            crosshair.lerp(last_crosshair, back),
+            if respawned { target } else { target.lerp(last_target, back) },
+        ]
     }
 
     fn on_wall(&self, place: DVec2) -> Vec3 {
@@ -84,7 +100,12 @@ impl LiveRange {
         let far = self.rules.distance_m as f32;
         let (side, top, floor, tile) = (3.0 * far, -2.0 * far, 0.3 * far, 0.15 * far);
         canvas.sky(0.0, SIZE.y, NIGHT, NIGHT);
-        let wall = [vec3(-side, top, far), vec3(side, top, far), vec3(side, floor, far), vec3(-side, floor, far)];
+        let wall = [
+            vec3(-side, top, far),
+            vec3(side, top, far),
+            vec3(side, floor, far),
+            vec3(-side, floor, far),
+        ];
         let ground = [wall[3], wall[2], vec3(side, floor, -far), vec3(-side, floor, -far)];
         camera.polygon(canvas, &wall, Colour::rgb(0x1b2748));
         camera.polygon(canvas, &ground, Colour::rgb(0x10172e));
@@ -108,9 +129,18 @@ impl LiveRange {
             canvas.line([muzzle, SIZE / 2.0], 2.0, AMBER.faded(kick));
             canvas.disc(muzzle, 26.0 * kick, AMBER.faded(0.8));
         }
-        canvas.polygon(part([(-14.0, 4.0), (-12.0, 40.0), (60.0, 180.0), (130.0, 180.0)]), Colour::rgb(0x27304a));
-        canvas.polygon(part([(-14.0, 4.0), (18.0, -4.0), (250.0, 180.0), (130.0, 180.0)]), Colour::rgb(0x48557a));
-        canvas.polygon(part([(6.0, 8.0), (12.0, 7.0), (196.0, 180.0), (176.0, 180.0)]), CYAN.faded(0.8));
+        canvas.polygon(
+            part([(-14.0, 4.0), (-12.0, 40.0), (60.0, 180.0), (130.0, 180.0)]),
+            Colour::rgb(0x27304a),
+        );
+        canvas.polygon(
+            part([(-14.0, 4.0), (18.0, -4.0), (250.0, 180.0), (130.0, 180.0)]),
+            Colour::rgb(0x48557a),
+        );
+        canvas.polygon(
+            part([(6.0, 8.0), (12.0, 7.0), (196.0, 180.0), (176.0, 180.0)]),
+            CYAN.faded(0.8),
+        );
         for arm in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
             canvas.line([SIZE / 2.0 + arm * 4.0, SIZE / 2.0 + arm * 11.0], 2.0, WHITE);
         }
@@ -119,7 +149,8 @@ impl LiveRange {
 
 impl Live for LiveRange {
     fn advance_to(&mut self, now_s: f64, hands: &Hands, player: &Compensator) {
-        let (length_s, help) = (now_s.min(self.round_s) - self.now_s, Help::of(player, &self.rules));
+        let (length_s, help) =
+            (now_s.min(self.round_s) - self.now_s, Help::of(player, &self.rules));
         (self.now_s, self.help) = (now_s.min(self.round_s), help);
         while let Some(bot) = self.bot.as_mut().filter(|_| self.ticked.0 < self.now_s - 1e-9) {
             let before = [self.range.crosshair(), self.range.target()].map(DVec2::from);
@@ -143,8 +174,10 @@ impl Live for LiveRange {
 
     fn look(&mut self, counts: Vec2) {
         let (from, far) = (DVec2::from(self.range.crosshair()), self.rules.distance_m);
-        let angles = DVec2::new(libm::atan2(from.x, far), libm::atan2(from.y, libm::hypot(from.x, far)));
-        let angles = (angles + counts.as_dvec2() * RADIANS_A_COUNT).clamp(-WIDEST_TURN, WIDEST_TURN);
+        let angles =
+            DVec2::new(libm::atan2(from.x, far), libm::atan2(from.y, libm::hypot(from.x, far)));
+        let angles =
+            (angles + counts.as_dvec2() * RADIANS_A_COUNT).clamp(-WIDEST_TURN, WIDEST_TURN);
         let x = far * libm::tan(angles.x);
         let to = DVec2::new(x, libm::hypot(x, far) * libm::tan(angles.y));
         self.range.advance(0.0, (to - from).into(), &self.help);

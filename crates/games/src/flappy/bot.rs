@@ -11,7 +11,12 @@ use crate::trials;
 use crate::wire::Wire;
 
 /// Has the player whom `trial` names fly `course` to its end, and tells `on_flap` each flap's time.
-pub(super) fn fly(course: &mut Course, trial: &Trial, spread_ms: f64, mut on_flap: impl FnMut(f64)) {
+pub(super) fn fly(
+    course: &mut Course,
+    trial: &Trial,
+    spread_ms: f64,
+    mut on_flap: impl FnMut(f64),
+) {
     let (person, slips) = trials::cast_with_spread(trial, spread_ms);
     let mut bot = Bot {
         finger: Presser::new(&person, trial.latency_ms / 1000.0, slips),

@@ -6,15 +6,21 @@ use glam::{Vec2, vec2};
 use lagfair::Compensator;
 use lagfair::trial::{Outcome, Trial};
 
-use super::course::{BIRD_HEIGHT, BIRD_LEFT, BIRD_WIDTH, GAP, GROUND, PIPE_SPEED, PIPE_WIDTH, Pipe, SCREEN_WIDTH};
+use super::course::{
+    BIRD_HEIGHT, BIRD_LEFT, BIRD_WIDTH, GAP, GROUND, PIPE_SPEED, PIPE_WIDTH, Pipe, SCREEN_WIDTH,
+};
 use super::flight::{FLAP_SPEED, GRAVITY};
 use super::{Course, Flappy, bot};
 use crate::live::canvas::{AMBER, CORAL, Colour, LIME, NIGHT, SIZE, WHITE};
 use crate::live::{Canvas, Hands, Live, Pilot, Started, Title, hud};
 use crate::trials;
 
-pub(crate) static TITLE: Title =
-    Title { name: "flappy", goal: "Fly through as many gaps as you can.", controls: "Click or Space flaps.", start };
+pub(crate) static TITLE: Title = Title {
+    name: "flappy",
+    goal: "Fly through as many gaps as you can.",
+    controls: "Click or Space flaps.",
+    start,
+};
 
 const ZOOM: f32 = SIZE.y / 512.0;
 const MARGIN: f32 = (SIZE.x - ZOOM * SCREEN_WIDTH as f32) / 2.0;
@@ -52,26 +58,37 @@ impl LiveCourse {
     }
 
     fn draw_land(&self, canvas: &mut Canvas) {
-        let (ground, flown) = (ZOOM * GROUND as f32, (self.course.view().at_s * PIPE_SPEED) as f32 * ZOOM);
+        let (ground, flown) =
+            (ZOOM * GROUND as f32, (self.course.view().at_s * PIPE_SPEED) as f32 * ZOOM);
         canvas.sky(0.0, ground, Colour::rgb(0x2b3a82), DUSK);
         canvas.disc(vec2(580.0, 330.0), 46.0, Colour::rgb(0xffe3b0));
         for (pace, height, colour) in [(0.1, 130.0, 0x8a5f8f), (0.3, 70.0, 0x4d4079)] {
             let ridge = |step: u8| {
                 let x = 20.0 * f32::from(step) - (pace * flown) % 20.0;
                 let along = (x + pace * flown + height) / height;
-                vec2(x, ground - height * (0.7 + 0.25 * libm::sinf(along) + 0.12 * libm::sinf(2.7 * along)))
+                vec2(
+                    x,
+                    ground
+                        - height
+                            * (0.7 + 0.25 * libm::sinf(along) + 0.12 * libm::sinf(2.7 * along)),
+                )
             };
             let feet = [vec2(SIZE.x, ground), vec2(0.0, ground)];
             canvas.polygon((0..=49).map(ridge).chain(feet), Colour::rgb(colour));
         }
         canvas.sky(ground, SIZE.y, Colour::rgb(0x2d2648), NIGHT);
-        canvas.dots((0..26_u8).map(|step| vec2(40.0 * f32::from(step) - flown % 40.0, ground + 16.0)), 3.0, DUSK.faded(0.5));
+        canvas.dots(
+            (0..26_u8).map(|step| vec2(40.0 * f32::from(step) - flown % 40.0, ground + 16.0)),
+            3.0,
+            DUSK.faded(0.5),
+        );
     }
 
     fn draw_pipe(&self, canvas: &mut Canvas, pipe: &Pipe, hitboxes: bool) {
         let left = BIRD_LEFT + BIRD_WIDTH + (pipe.enter_s - self.course.view().at_s) * PIPE_SPEED;
         for (from, to) in [(-20.0, pipe.highest_y), (pipe.lowest_y + BIRD_HEIGHT, GROUND)] {
-            let (at, size) = (place(left, from), ZOOM * vec2(PIPE_WIDTH as f32, (to - from).max(0.0) as f32));
+            let (at, size) =
+                (place(left, from), ZOOM * vec2(PIPE_WIDTH as f32, (to - from).max(0.0) as f32));
             canvas.rect(at, size, 5.0, Colour::rgb(0x1f8f7a));
             canvas.rect(at + vec2(8.0, 0.0), size.with_x(11.0), 0.0, WHITE.faded(0.18));
             if hitboxes {
@@ -88,7 +105,8 @@ impl LiveCourse {
         let wing = (60.0 * (view.at_s - view.arc.from_s) as f32).min(20.0);
         canvas.polygon([at(15.0, -3.0), at(28.0, 2.0), at(15.0, 7.0)], CORAL);
         canvas.polygon(body.map(|edge| at(edge.x, edge.y)), AMBER);
-        canvas.polygon([at(-14.0, 1.0), at(3.0, 1.0), at(-13.0, 11.0 - wing)], Colour::rgb(0xd9822b));
+        canvas
+            .polygon([at(-14.0, 1.0), at(3.0, 1.0), at(-13.0, 11.0 - wing)], Colour::rgb(0xd9822b));
         canvas.disc(at(9.0, -5.0), 5.0, WHITE);
         canvas.disc(at(11.0, -5.0), 2.3, NIGHT);
     }
@@ -97,12 +115,15 @@ impl LiveCourse {
 impl Live for LiveCourse {
     fn advance_to(&mut self, now_s: f64, _: &Hands, _: &Compensator) {
         let nearest = self.course.view().pipes.first().copied();
-        while let Some(flap_s) = self.replay.as_mut().and_then(|flaps| flaps.pop_front_if(|at_s| *at_s <= now_s)) {
+        while let Some(flap_s) =
+            self.replay.as_mut().and_then(|flaps| flaps.pop_front_if(|at_s| *at_s <= now_s))
+        {
             self.course.advance_to(flap_s);
             self.course.flap();
         }
         self.course.advance_to(now_s);
-        self.passed = nearest.filter(|pipe| pipe.leave_s <= self.course.view().at_s).or(self.passed);
+        self.passed =
+            nearest.filter(|pipe| pipe.leave_s <= self.course.view().at_s).or(self.passed);
     }
 
     fn fire(&mut self, player: &Compensator) {

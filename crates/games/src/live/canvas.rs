@@ -104,7 +104,14 @@ impl Canvas {
         self.outline(at, size, radius, 0.0, colour);
     }
 
-    pub(crate) fn outline(&mut self, at: Vec2, size: Vec2, radius: f32, stroke: f32, colour: Colour) {
+    pub(crate) fn outline(
+        &mut self,
+        at: Vec2,
+        size: Vec2,
+        radius: f32,
+        stroke: f32,
+        colour: Colour,
+    ) {
         self.shapes.push(Shape::Rect { at: place(at), size: place(size), radius, stroke, colour });
     }
 
@@ -118,21 +125,44 @@ impl Canvas {
     }
 
     pub(crate) fn ring(&mut self, at: Vec2, radius: f32, stroke: f32, colour: Colour) {
-        self.shapes.push(Shape::Circles { at: vec![place(at)], radius: radius.max(0.0), stroke, colour });
+        self.shapes.push(Shape::Circles {
+            at: vec![place(at)],
+            radius: radius.max(0.0),
+            stroke,
+            colour,
+        });
     }
 
     pub(crate) fn polygon(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Colour) {
         self.line(corners, 0.0, colour);
     }
 
-    pub(crate) fn line(&mut self, through: impl IntoIterator<Item = Vec2>, stroke: f32, colour: Colour) {
+    pub(crate) fn line(
+        &mut self,
+        through: impl IntoIterator<Item = Vec2>,
+        stroke: f32,
+        colour: Colour,
+    ) {
         let at: Vec<_> = through.into_iter().map(place).collect();
         if at.len() > 1 {
             self.shapes.push(Shape::Path { at, stroke, colour });
         }
     }
 
-    pub(crate) fn text(&mut self, at: Vec2, size: f32, align: Align, colour: Colour, text: impl ToString) {
-        self.shapes.push(Shape::Text { at: place(at), size, align, text: text.to_string(), colour });
+    pub(crate) fn text(
+        &mut self,
+        at: Vec2,
+        size: f32,
+        align: Align,
+        colour: Colour,
+        text: impl ToString,
+    ) {
+        self.shapes.push(Shape::Text {
+            at: place(at),
+            size,
+            align,
+            text: text.to_string(),
+            colour,
+        });
     }
 }

@@ -37,7 +37,9 @@ impl Trail {
         let velocity = ((Vec2::from(position) - Vec2::from(before)) / GLANCE.as_secs_f32()).into();
         let past = decorators.past(player, now, &self.0, 1.0);
         let future = decorators.future(player, Motion { at: now, position, velocity }, 1.0);
-        for (ghost, label, colour, side) in [(past, "past", VIOLET, 1.0), (future, "future", AMBER, -1.0)] {
+        for (ghost, label, colour, side) in
+            [(past, "past", VIOLET, 1.0), (future, "future", AMBER, -1.0)]
+        {
             let Some(ghost) = ghost else { continue };
             let (at, colour) = (Vec2::from(ghost.position), colour.faded(ghost.opacity));
             canvas.ring(at, 15.0, 2.0, colour);
@@ -60,7 +62,19 @@ pub(super) fn draw_gauges(canvas: &mut Canvas, player: &Compensator) {
         let Some(gauge) = gauge else { continue };
         let at = corner + vec2(12.0, 17.0 + 21.0 * row as f32);
         canvas.text(at, 12.0, Align::Left, WHITE.faded(0.8), label);
-        hud::bar(canvas, at + vec2(92.0, -3.0), vec2(76.0, 6.0), gauge.level, MINT.toward(CORAL, gauge.level));
-        canvas.text(at + vec2(224.0, 0.0), 12.0, Align::Right, WHITE, format_args!("{:.0} ms", gauge.ms));
+        hud::bar(
+            canvas,
+            at + vec2(92.0, -3.0),
+            vec2(76.0, 6.0),
+            gauge.level,
+            MINT.toward(CORAL, gauge.level),
+        );
+        canvas.text(
+            at + vec2(224.0, 0.0),
+            12.0,
+            Align::Right,
+            WHITE,
+            format_args!("{:.0} ms", gauge.ms),
+        );
     }
 }

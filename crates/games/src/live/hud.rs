@@ -1,7 +1,7 @@
 //! The figures and cards that lie over every game.
 
 use glam::{Vec2, vec2};
-use lagfair::trial::Outcome;
+use lagfair::trial::{Greeting, Outcome};
 
 use super::Title;
 use super::canvas::{AMBER, Align, CYAN, Canvas, NIGHT, SIZE, WHITE};
@@ -56,13 +56,18 @@ pub(super) fn countdown(canvas: &mut Canvas, left_s: f32) {
     canvas.text(middle + vec2(0.0, 4.0), 80.0, Align::Center, WHITE, left_s.ceil());
 }
 
-pub(super) fn results(canvas: &mut Canvas, score: &str, metrics: &[String], outcome: &Outcome, prompt: &str) {
+pub(super) fn results(canvas: &mut Canvas, greeting: &Greeting, outcome: &Outcome, prompt: &str) {
     let short = |value: f64| match value.fract() == 0.0 || value.abs() >= 100.0 {
         true => format!("{value:.0}"),
         false => format!("{value:.2}"),
     };
-    card(canvas, &format!("{} {}", score.replace('_', " "), short(outcome.score)), prompt);
-    let known = metrics.iter().filter_map(|name| outcome.metrics.get_key_value(name));
+    card(
+        canvas,
+        &format!("{} {}", greeting.score.name.replace('_', " "), short(outcome.score)),
+        prompt,
+    );
+    let known =
+        greeting.metrics.iter().filter_map(|each| outcome.metrics.get_key_value(&each.name));
     let shown: Vec<_> = known.take(MOST_METRICS).collect();
     for (index, (name, value)) in shown.iter().enumerate() {
         let x = CENTRE + 122.0 * (index as f32 - (shown.len() - 1) as f32 / 2.0);

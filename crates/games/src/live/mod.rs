@@ -21,11 +21,13 @@ mod input;
 mod round;
 pub(crate) mod sparks;
 
+use std::sync::LazyLock;
+
 pub use canvas::{Align, Canvas, Colour, Cursor, Shape};
 use glam::Vec2;
 pub(crate) use input::Hands;
 pub use input::{Button, Input};
-use lagfair::trial::{Outcome, Trial};
+use lagfair::trial::{Greeting, Outcome, Trial};
 use lagfair::{Compensator, UnknownName};
 pub use round::{Overlays, Phase, Round};
 
@@ -81,6 +83,12 @@ pub static TITLES: [&Title; 6] =
     [&aim::TITLE, &flappy::TITLE, &rhythm::TITLE, &spectres::TITLE, &pong::TITLE, &tanks::TITLE];
 
 impl Title {
+    /// What the game declares.
+    pub fn greeting(&self) -> &'static Greeting {
+        static GAMES: LazyLock<Vec<crate::SharedGame>> = LazyLock::new(crate::all);
+        GAMES.iter().find(|game| game.greeting().game == self.name).unwrap_or(&GAMES[0]).greeting()
+    }
+
     /// The game of this name.
     pub fn named(name: &str) -> Result<&'static Self, UnknownName> {
         let found = TITLES.into_iter().find(|title| title.name.eq_ignore_ascii_case(name));

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use lagfair::Compensator;
-use lagfair::trial::{Greeting, Outcome, Trial};
+use lagfair::trial::{Outcome, Trial};
 use serde::{Deserialize, Serialize};
 
 use super::decor::{self, Trail};
@@ -40,7 +40,6 @@ pub enum Phase {
 /// One round of one game, from its title card to its results. Times count from its making.
 pub struct Round {
     title: &'static Title,
-    greeting: Greeting,
     trial: Trial,
     pilot: Pilot,
     game: Box<dyn Live>,
@@ -54,11 +53,14 @@ pub struct Round {
 
 impl Round {
     /// The round with `trial`'s seed and settings. Help comes from `player`, and never from `trial`.
-    pub fn new(title: &'static Title, trial: Trial, pilot: Pilot, player: &Compensator) -> Result<Self, String> {
-        let named = crate::by_name(title.name).map_err(|unknown| unknown.to_string())?;
+    pub fn new(
+        title: &'static Title,
+        trial: Trial,
+        pilot: Pilot,
+        player: &Compensator,
+    ) -> Result<Self, String> {
         Ok(Self {
             title,
-            greeting: named.greeting().clone(),
             game: (title.start)(&trial, pilot, player)?,
             trial,
             pilot,
@@ -71,9 +73,12 @@ impl Round {
         })
     }
 
-    /// What the game declares.
-    pub fn greeting(&self) -> &Greeting {
-        &self.greeting
+    /// Another round of the same game. The player's hands stay where they are, and one who has just
+    /// dismissed the results needs no title card.
+    pub fn next(&self, trial: Trial, pilot: Pilot, player: &Compensator) -> Result<Self, String> {
+        let next =
+            Self { hands: self.hands.clone(), ..Self::new(self.title, trial, pilot, player)? };
+        Ok(Self { phase: if self.dismissed { Phase::Countdown } else { next.phase }, ..next })
     }
 
     /// How far it has got.
@@ -94,12 +99,11 @@ impl Round {
 
     /// The game's own value of an attribute.
     pub fn base(&self, attribute: &str) -> f64 {
-        self.game.bases().into_iter().find(|(name, _)| *name == attribute).map_or(0.0, |(_, base)| base)
-    }
-
-    /// Skips the title card.
-    pub fn count_down(&mut self) {
-        self.enter(Phase::Countdown, self.now);
+        self.game
+            .bases()
+            .into_iter()
+            .find(|(name, _)| *name == attribute)
+            .map_or(0.0, |(_, base)| base)
     }
 
     /// Plays on until `now`.
@@ -123,12 +127,16 @@ impl Round {
 
     /// Takes an input at the time last advanced to.
     pub fn input(&mut self, input: Input, player: &Compensator) {
-        let Some(input) = self.hands.take(input).filter(|_| self.pilot == Pilot::Person) else { return };
+        let Some(input) = self.hands.take(input).filter(|_| self.pilot == Pilot::Person) else {
+            return;
+        };
         match (self.phase, input) {
-            (Phase::Ready, Input::Press(Button::Fire)) => self.count_down(),
+            (Phase::Ready, Input::Press(Button::Fire)) => self.enter(Phase::Countdown, self.now),
             (Phase::Playing, Input::Press(Button::Fire)) => self.game.fire(player),
             (Phase::Playing, Input::Look(counts)) => self.game.look(counts.into()),
-            (Phase::Over, Input::Press(Button::Fire)) => self.dismissed |= self.in_phase() > RESULTS_HOLD,
+            (Phase::Over, Input::Press(Button::Fire)) => {
+                self.dismissed |= self.in_phase() > RESULTS_HOLD
+            }
             _ => {}
         }
     }
@@ -140,7 +148,10 @@ impl Round {
         match (self.phase, self.game.outcome()) {
             (Phase::Ready, _) => hud::welcome(&mut canvas, self.title),
             (Phase::Countdown, _) => {
-                hud::countdown(&mut canvas, COUNTDOWN.saturating_sub(self.in_phase()).as_secs_f32());
+                hud::countdown(
+                    &mut canvas,
+                    COUNTDOWN.saturating_sub(self.in_phase()).as_secs_f32(),
+                );
             }
             (_, Some(outcome)) => self.draw_results(&mut canvas, &outcome),
             _ if overlays.ghosts => self.trail.draw_ghosts(&mut canvas, self.now, player),
@@ -161,8 +172,7 @@ impl Round {
             Pilot::Person if self.in_phase() > RESULTS_HOLD => "Click or press Space to go on",
             Pilot::Person => "",
         };
-        let metrics: Vec<String> = self.greeting.metrics.iter().map(|each| each.name.clone()).collect();
-        hud::results(canvas, &self.greeting.score.name, &metrics, outcome, prompt);
+        hud::results(canvas, self.title.greeting(), outcome, prompt);
     }
 
     fn in_phase(&self) -> Duration {

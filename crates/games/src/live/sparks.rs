@@ -15,7 +15,12 @@ impl<P: Copy> Sparks<P> {
     }
 
     /// `project` gives a place on the canvas, and the pixels in a unit there.
-    pub(crate) fn draw(&self, canvas: &mut Canvas, now_s: f64, project: impl Fn(P) -> Option<(Vec2, f32)>) {
+    pub(crate) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        now_s: f64,
+        project: impl Fn(P) -> Option<(Vec2, f32)>,
+    ) {
         for &(from_s, at, size, colour) in &self.0 {
             let left = 1.0 - ((now_s - from_s) / LIFE_S) as f32;
             let Some((centre, scale)) = project(at).filter(|_| left > 0.0) else { continue };

@@ -28,7 +28,9 @@ impl Path {
     fn peek(&self, time_s: f64) -> f64 {
         let next = self.0.iter().skip(1).take_while(|next| next.0 <= time_s).count() + 1;
         let (from_s, from) = self.0[next - 1];
-        self.0.get(next).map_or(from, |&(to_s, to)| to + (from - to) * (to_s - time_s) / (to_s - from_s))
+        self.0
+            .get(next)
+            .map_or(from, |&(to_s, to)| to + (from - to) * (to_s - time_s) / (to_s - from_s))
     }
 }
 

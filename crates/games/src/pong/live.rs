@@ -95,7 +95,11 @@ impl Live for LiveCourt {
         let help = self.terms.help(player);
         canvas.cursor = Cursor::Hidden;
         canvas.sky(0.0, SIZE.y, Colour::rgb(0x0f2a3a), NIGHT);
-        canvas.dots((0..20_u8).map(|step| vec2(SIZE.x / 2.0, 16.0 + 32.0 * f32::from(step))), 3.0, WHITE.faded(0.2));
+        canvas.dots(
+            (0..20_u8).map(|step| vec2(SIZE.x / 2.0, 16.0 + 32.0 * f32::from(step))),
+            3.0,
+            WHITE.faded(0.2),
+        );
         canvas.ring(SIZE / 2.0, 90.0, 2.0, WHITE.faded(0.12));
         if help.river_s > 0.005 {
             let [left, right] = RIVER.map(|x| x as f32 * ZOOM);
@@ -105,8 +109,15 @@ impl Live for LiveCourt {
         let shadow = WHITE.faded(0.4 * help.shadow as f32);
         match &self.bot {
             _ if help.shadow == 0.0 => {}
-            Some(bot) => canvas.rect(paddle(0, bot.shown_at(self.now_s).1, help.paddle_px).0, size, 6.0, shadow),
-            None => canvas.shapes.push(Shape::Follower { x: at.x, size: size.into(), colour: shadow }),
+            Some(bot) => canvas.rect(
+                paddle(0, bot.shown_at(self.now_s).1, help.paddle_px).0,
+                size,
+                6.0,
+                shadow,
+            ),
+            None => {
+                canvas.shapes.push(Shape::Follower { x: at.x, size: size.into(), colour: shadow })
+            }
         }
         canvas.rect(at, size, 6.0, CYAN);
         if hitboxes {
@@ -121,7 +132,14 @@ impl Live for LiveCourt {
         }
         self.sparks.draw(canvas, self.now_s, |at| Some((at, 1.0)));
         let [own, theirs] = self.court.misses().map(|count| count.to_string());
-        hud::figures(canvas, &[("your misses", own), hud::time_left(self.terms.round_s - self.now_s), ("theirs", theirs)]);
+        hud::figures(
+            canvas,
+            &[
+                ("your misses", own),
+                hud::time_left(self.terms.round_s - self.now_s),
+                ("theirs", theirs),
+            ],
+        );
     }
 
     fn focus(&self) -> Option<Vec2> {
@@ -129,6 +147,9 @@ impl Live for LiveCourt {
     }
 
     fn bases(&self) -> Vec<(&'static str, f64)> {
-        vec![("paddle_size", self.terms.rules.paddle_px), ("ball_speed", self.terms.rules.ball_px_s)]
+        vec![
+            ("paddle_size", self.terms.rules.paddle_px),
+            ("ball_speed", self.terms.rules.ball_px_s),
+        ]
     }
 }

@@ -100,7 +100,8 @@ impl Game for Pong {
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
         let terms = self.terms(trial)?;
         let help = terms.help(&self.0.compensator(trial)?);
-        let (mut bot, mut court) = (terms.bot(trial, &help), Court::new(terms.rules, trial.seed, &help));
+        let (mut bot, mut court) =
+            (terms.bot(trial, &help), Court::new(terms.rules, trial.seed, &help));
         bot.play_to(terms.round_s, &mut court, &help);
         Ok(outcome(&court, bot.travel))
     }

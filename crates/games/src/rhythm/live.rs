@@ -13,8 +13,12 @@ use crate::live::{Align, Canvas, Hands, Live, Pilot, Started, Title, hud};
 use crate::trials;
 use crate::wire::Wire;
 
-pub(crate) static TITLE: Title =
-    Title { name: "rhythm", goal: "Press as each note crosses the ring.", controls: "Click or Space presses.", start };
+pub(crate) static TITLE: Title = Title {
+    name: "rhythm",
+    goal: "Press as each note crosses the ring.",
+    controls: "Click or Space presses.",
+    start,
+};
 
 const RING: Vec2 = Vec2::new(200.0, 340.0);
 const LANE_PX: f64 = 740.0;
@@ -34,7 +38,8 @@ fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> Started {
     let (rules, [spread_ms, ..]) = Rhythm::default().rules(trial)?;
     let (track, help) = (Track::new(rules, trial.seed), Help::of(player, &rules));
     let (person, slips) = trials::cast_with_spread(trial, spread_ms);
-    let (mut press_for, mut wire) = (finger(&person, trial.latency_ms / 1000.0, &help, slips), Wire::for_trial(trial));
+    let (mut press_for, mut wire) =
+        (finger(&person, trial.latency_ms / 1000.0, &help, slips), Wire::for_trial(trial));
     let presses_s = track.notes().iter().filter(|_| pilot == Pilot::Simulated).map(|note| {
         let pressed_s = press_for(note.due_s, &help);
         wire.arrival_s(pressed_s).max(pressed_s + help.hold_ms / 1000.0)
@@ -46,18 +51,26 @@ fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> Started {
 impl LiveTrack {
     /// Where a note is that is due this long from now.
     fn along(&self, due_in_s: f64) -> Vec2 {
-        RING + Vec2::X * (LANE_PX * due_in_s / self.help.warning_s.max(0.01)).clamp(-2000.0, 2000.0) as f32
+        RING + Vec2::X
+            * (LANE_PX * due_in_s / self.help.warning_s.max(0.01)).clamp(-2000.0, 2000.0) as f32
     }
 
     fn draw_note(&self, canvas: &mut Canvas, note: &Note) {
         let (due_in_s, size) = (note.due_s - self.now_s, 24.0);
         let at = self.along(due_in_s);
-        if at.x < -size || due_in_s > self.help.warning_s || note.press.is_some_and(|press| press.hit) {
+        if at.x < -size
+            || due_in_s > self.help.warning_s
+            || note.press.is_some_and(|press| press.hit)
+        {
             return;
         }
-        let colour = if note.press.is_some() || at.x < RING.x - 120.0 { CORAL.faded(0.5) } else { AMBER };
+        let colour =
+            if note.press.is_some() || at.x < RING.x - 120.0 { CORAL.faded(0.5) } else { AMBER };
         canvas.disc(at, 1.5 * size, colour.faded(0.15));
-        canvas.polygon([Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|tip| at + tip * size), colour);
+        canvas.polygon(
+            [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|tip| at + tip * size),
+            colour,
+        );
     }
 }
 
@@ -67,7 +80,12 @@ impl Live for LiveTrack {
         while let Some(at_s) = self.presses_s.pop_front_if(|at_s| *at_s <= now_s) {
             let Some(press) = self.track.press(at_s, &self.help) else { continue };
             self.last = Some((at_s, press));
-            self.sparks.add(at_s, RING, if press.hit { 80.0 } else { 40.0 }, if press.hit { MINT } else { CORAL });
+            self.sparks.add(
+                at_s,
+                RING,
+                if press.hit { 80.0 } else { 40.0 },
+                if press.hit { MINT } else { CORAL },
+            );
         }
     }
 
@@ -78,7 +96,8 @@ impl Live for LiveTrack {
 
     fn outcome(&self) -> Option<Outcome> {
         let last_s = self.track.notes().last().map_or(0.0, |note| note.due_s);
-        (self.now_s > last_s + 1.0 + self.help.rewind_s && self.presses_s.is_empty()).then(|| self.track.outcome())
+        (self.now_s > last_s + 1.0 + self.help.rewind_s && self.presses_s.is_empty())
+            .then(|| self.track.outcome())
     }
 
     fn draw(&self, canvas: &mut Canvas, player: &Compensator, hitboxes: bool) {
@@ -88,12 +107,20 @@ impl Live for LiveTrack {
         let pulse = (1.0 - beats.rem_euclid(1.0) as f32).powi(3);
         canvas.sky(0.0, SIZE.y, Colour::rgb(0x1d1240), NIGHT);
         for bar in (0..24_u8).map(f32::from) {
-            let height = (30.0 + 90.0 * pulse) * (1.0 + 0.6 * libm::sinf(bar * bar + beats.floor() as f32));
-            canvas.rect(vec2(5.0 + 40.0 * bar, SIZE.y - height), vec2(30.0, 220.0), 6.0, VIOLET.faded(0.18));
+            let height =
+                (30.0 + 90.0 * pulse) * (1.0 + 0.6 * libm::sinf(bar * bar + beats.floor() as f32));
+            canvas.rect(
+                vec2(5.0 + 40.0 * bar, SIZE.y - height),
+                vec2(30.0, 220.0),
+                6.0,
+                VIOLET.faded(0.18),
+            );
         }
         canvas.rect(vec2(0.0, RING.y - 56.0), SIZE.with_y(112.0), 0.0, WHITE.faded(0.06));
         if hitboxes {
-            let [from, to] = Help::of(player, self.track.rules()).accepted_s().map(|late_s| self.along(-late_s).x);
+            let [from, to] = Help::of(player, self.track.rules())
+                .accepted_s()
+                .map(|late_s| self.along(-late_s).x);
             canvas.outline(vec2(to, RING.y - 56.0), vec2(from - to, 112.0), 0.0, 2.0, LIME);
         }
         canvas.ring(RING, 36.0 + 4.0 * pulse, 4.0, CYAN);
@@ -105,11 +132,21 @@ impl Live for LiveTrack {
                 Press { error_s, .. } => (if error_s < 0.0 { "Early" } else { "Late" }, CORAL),
             };
             canvas.text(RING - Vec2::Y * 100.0, 34.0, Align::Center, colour, word);
-            canvas.text(RING + Vec2::Y * 88.0, 18.0, Align::Center, WHITE, format_args!("{:+.0} ms", press.error_s * 1000.0));
+            canvas.text(
+                RING + Vec2::Y * 88.0,
+                18.0,
+                Align::Center,
+                WHITE,
+                format_args!("{:+.0} ms", press.error_s * 1000.0),
+            );
         }
-        let settled = notes.iter().rev().skip_while(|note| note.press.is_none() && note.due_s > self.now_s - VERDICT_S);
+        let settled = notes
+            .iter()
+            .rev()
+            .skip_while(|note| note.press.is_none() && note.due_s > self.now_s - VERDICT_S);
         let streak = settled.take_while(|note| note.press.is_some_and(|press| press.hit)).count();
-        let figures = [("hits", self.track.hits()), ("in a row", streak), ("to come", notes.len() - passed)];
+        let figures =
+            [("hits", self.track.hits()), ("in a row", streak), ("to come", notes.len() - passed)];
         hud::figures(canvas, &figures.map(|(label, count)| (label, count.to_string())));
     }
 

@@ -97,7 +97,10 @@ impl Rhythm {
     fn rules(&self, trial: &Trial) -> Result<(Rules, [f64; 3]), String> {
         let [window_ms, warning_ms, beat_ms, notes, spread_ms, rate, intended] =
             trials::settings(&self.0, trial)?;
-        Ok((Rules { window_ms, warning_ms, beat_ms, notes: notes as usize }, [spread_ms, rate, intended]))
+        Ok((
+            Rules { window_ms, warning_ms, beat_ms, notes: notes as usize },
+            [spread_ms, rate, intended],
+        ))
     }
 }
 

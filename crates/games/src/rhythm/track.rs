@@ -76,7 +76,8 @@ impl Help {
     /// How late a press can arrive and count: from, and to.
     pub(super) fn accepted_s(&self) -> [f64; 2] {
         let early_ms = self.window.early_ms + self.grace.buffer_ms;
-        [-early_ms, self.window.late_ms + self.grace.coyote_ms].map(|ms| self.rewind_s + ms / 1000.0)
+        [-early_ms, self.window.late_ms + self.grace.coyote_ms]
+            .map(|ms| self.rewind_s + ms / 1000.0)
     }
 
     fn accepts(&self, due: Duration, at: Duration) -> bool {

@@ -48,7 +48,8 @@ fn start(trial: &Trial, pilot: Pilot, _: &Compensator) -> Started {
 
 impl LiveArena {
     fn step(&mut self, step_s: f64, help: &Help) {
-        let before: Vec<_> = self.arena.enemies.iter().map(|each| (each.id, each.position, each.radius)).collect();
+        let before: Vec<_> =
+            self.arena.enemies.iter().map(|each| (each.id, each.position, each.radius)).collect();
         let health = self.arena.log.health;
         self.arena.advance(Duration::from_secs_f64(step_s), self.controls, help);
         self.played_s += step_s;
@@ -67,7 +68,10 @@ impl LiveArena {
     }
 
     fn ship(&self) -> Vec2 {
-        self.shown(self.arena.ship, Vec2::from(self.controls.direction).clamp_length_max(1.0) * SHIP_SPEED)
+        self.shown(
+            self.arena.ship,
+            Vec2::from(self.controls.direction).clamp_length_max(1.0) * SHIP_SPEED,
+        )
     }
 
     fn draw_enemy(&self, canvas: &mut Canvas, enemy: &Enemy) {
@@ -79,7 +83,11 @@ impl LiveArena {
         canvas.disc(centre, 1.6 * size, colour.faded(0.12));
         canvas.polygon(head.chain(hem).map(|edge| centre + edge * size), colour);
         let gaze = (self.arena.ship - centre).normalize_or_zero() * 0.15;
-        canvas.dots([-0.38, 0.38].map(|x| centre + (vec2(x, -0.15) + gaze) * size), 0.2 * size, NIGHT);
+        canvas.dots(
+            [-0.38, 0.38].map(|x| centre + (vec2(x, -0.15) + gaze) * size),
+            0.2 * size,
+            NIGHT,
+        );
         let share = enemy.health as f32 / enemy.full_health as f32;
         hud::bar(canvas, centre - vec2(size, size + 11.0), vec2(2.0 * size, 4.0), share, WHITE);
     }
@@ -116,7 +124,9 @@ impl Live for LiveArena {
         let (arena, ship, reticle) = (&self.arena, self.ship(), Vec2::from(self.controls.reticle));
         canvas.cursor = Cursor::Hidden;
         canvas.sky(0.0, SIZE.y, Colour::rgb(0x1a1033), NIGHT);
-        let star = |index: f32| vec2(index * 593.3, index * index * 37.7 + self.now_s as f32 * (12.0 + index)) % SIZE;
+        let star = |index: f32| {
+            vec2(index * 593.3, index * index * 37.7 + self.now_s as f32 * (12.0 + index)) % SIZE
+        };
         canvas.dots((0..40_u8).map(f32::from).map(star), 1.2, WHITE.faded(0.35));
         arena.enemies.iter().for_each(|enemy| self.draw_enemy(canvas, enemy));
         for shot in &arena.shots {
@@ -126,16 +136,28 @@ impl Live for LiveArena {
         let aim = (reticle - ship).normalize_or(Vec2::NEG_Y);
         let hull = [(16.0, 0.0), (-10.0, 11.0), (-4.0, 0.0), (-10.0, -11.0)];
         let blinks = arena.shielded_for_s > 0.0 && (self.now_s * 12.0).fract() < 0.5;
-        canvas.polygon(hull.map(|corner| ship + aim.rotate(corner.into())), CYAN.faded(if blinks { 0.4 } else { 1.0 }));
+        canvas.polygon(
+            hull.map(|corner| ship + aim.rotate(corner.into())),
+            CYAN.faded(if blinks { 0.4 } else { 1.0 }),
+        );
         let threats = arena.bullets.threats();
         let bullets = threats.positions.iter().zip(threats.velocities);
-        canvas.dots(bullets.map(|(&at, &velocity)| self.shown(at.into(), velocity.into())), BULLET_RADIUS, AMBER);
+        canvas.dots(
+            bullets.map(|(&at, &velocity)| self.shown(at.into(), velocity.into())),
+            BULLET_RADIUS,
+            AMBER,
+        );
         if hitboxes {
             let help = Help::of(player);
             canvas.ring(ship, help.ship_radius, 2.0, LIME);
             canvas.line([ship, ship + arena.push * 0.3], 3.0, LIME);
             for enemy in &arena.enemies {
-                canvas.ring(self.shown(enemy.position, enemy.velocity), enemy.radius * help.enemy_size, 2.0, LIME);
+                canvas.ring(
+                    self.shown(enemy.position, enemy.velocity),
+                    enemy.radius * help.enemy_size,
+                    2.0,
+                    LIME,
+                );
             }
         }
         self.sparks.draw(canvas, self.now_s, |at| Some((at, 1.0)));

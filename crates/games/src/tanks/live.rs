@@ -38,7 +38,14 @@ fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> Started {
     trial.settings.entry("match_s".to_owned()).or_insert(MATCH_S);
     trial.settings.entry("full_latency".to_owned()).or_insert(1.0);
     let game = Tanks::default().set_up(&trial, pilot, player)?;
-    Ok(Box::new(LiveMatch { game, pilot, now: Duration::ZERO, clicked: false, turning: 0.0, sparks: Sparks::default() }))
+    Ok(Box::new(LiveMatch {
+        game,
+        pilot,
+        now: Duration::ZERO,
+        clicked: false,
+        turning: 0.0,
+        sparks: Sparks::default(),
+    }))
 }
 
 impl LiveMatch {
@@ -51,12 +58,24 @@ impl LiveMatch {
         let Match { battle, crews, .. } = &mut self.game;
         let (keys, before) = (hands.direction(), battle.tanks.clone());
         let fire = std::mem::take(&mut self.clicked) || hands.holds(Button::Fire);
-        crews.tick(battle, (self.pilot == Pilot::Person).then_some(Order { throttle: -keys.y, turn: keys.x, fire }));
+        crews.tick(
+            battle,
+            (self.pilot == Pilot::Person).then_some(Order {
+                throttle: -keys.y,
+                turn: keys.x,
+                fire,
+            }),
+        );
         let turned = before[0].pose.heading.perp_dot(battle.tanks[0].pose.heading);
         self.turning = (turned / TICK.as_secs_f32()).clamp(-TURN_RATE, TURN_RATE);
         for (was, tank) in before.iter().zip(&battle.tanks) {
             if was.is_alive() && !tank.is_alive() {
-                self.sparks.add(self.now.as_secs_f64(), tank.pose.position, 9.0, team_colour(tank.team));
+                self.sparks.add(
+                    self.now.as_secs_f64(),
+                    tank.pose.position,
+                    9.0,
+                    team_colour(tank.team),
+                );
             }
         }
     }
@@ -87,7 +106,10 @@ impl Live for LiveMatch {
         view.draw_instruments(canvas);
         let tally = self.game.battle.tanks[0].tally;
         let left = hud::time_left(self.game.length.saturating_sub(self.now).as_secs_f64());
-        hud::figures(canvas, &[("kills", tally.kills.to_string()), left, ("deaths", tally.deaths.to_string())]);
+        hud::figures(
+            canvas,
+            &[("kills", tally.kills.to_string()), left, ("deaths", tally.deaths.to_string())],
+        );
     }
 
     fn focus(&self) -> Option<Vec2> {

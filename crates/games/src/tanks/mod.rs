@@ -116,14 +116,25 @@ impl Match {
 
 impl Tanks {
     fn set_up(&self, trial: &Trial, pilot: Pilot, player: &Compensator) -> Result<Match, String> {
-        let [tank_size, tank_speed, shot_speed, shot_radius, fire_threshold, full_latency, tanks, teams, match_s, report_error_m] =
-            trials::settings(&self.0, trial)?.map(|value| value as f32);
+        let [
+            tank_size,
+            tank_speed,
+            shot_speed,
+            shot_radius,
+            fire_threshold,
+            full_latency,
+            tanks,
+            teams,
+            match_s,
+            report_error_m,
+        ] = trials::settings(&self.0, trial)?.map(|value| value as f32);
         let (tanks, teams) = (tanks as usize, teams as usize);
         let rules = Rules { tanks, teams, tank_size, tank_speed, shot_speed, shot_radius };
         let mut battle = Battle::new(&rules, trials::cast(trial).1);
         battle.tanks[0].build = rules.helped(player);
         let adaptation = trial.adaptation.unwrap_or(0.0) as f32;
-        let habits = Habits { length: LENGTH * tank_size, fire_threshold, adaptation, ..Habits::default() };
+        let habits =
+            Habits { length: LENGTH * tank_size, fire_threshold, adaptation, ..Habits::default() };
         let (wire, real_latency_ms) = match pilot {
             Pilot::Simulated => (Wire::for_trial(trial), None),
             Pilot::Person => (Wire::default(), Some(player.latency_ms().unwrap_or(0.0))),

@@ -80,7 +80,9 @@ impl<'a> View<'a> {
         for along in (0..=20_u8).map(|step| f32::from(step) * SIDE / 20.0) {
             let edge = along == 0.0 || along == SIDE;
             let (stroke, colour) = if edge { (3.0, AMBER) } else { (1.0, WHITE.faded(0.1)) };
-            for ends in [[vec2(along, 0.0), vec2(along, SIDE)], [vec2(0.0, along), vec2(SIDE, along)]] {
+            for ends in
+                [[vec2(along, 0.0), vec2(along, SIDE)], [vec2(0.0, along), vec2(SIDE, along)]]
+            {
                 self.camera.line(canvas, &ends.map(|end| raised(end, 0.0)), stroke, colour);
             }
         }
@@ -90,7 +92,11 @@ impl<'a> View<'a> {
                 Thing::Tank(tank) => self.draw_tank(canvas, tank, reckoning_s, hitboxes),
                 Thing::Shot(place, owner) => {
                     let Some((at, scale)) = self.project(place) else { continue };
-                    canvas.disc(at, (1.2 * scale).clamp(5.0, 60.0), team_colour(owner.team).faded(0.45));
+                    canvas.disc(
+                        at,
+                        (1.2 * scale).clamp(5.0, 60.0),
+                        team_colour(owner.team).faded(0.45),
+                    );
                     canvas.disc(at, (0.5 * scale).clamp(2.0, 25.0), WHITE);
                     if hitboxes {
                         canvas.ring(at, owner.build.shot_radius * scale, 1.5, LIME);
@@ -102,11 +108,13 @@ impl<'a> View<'a> {
 
     fn back_to_front(&self) -> impl Iterator<Item = Thing<'a>> + use<'a> {
         let seen = |place: Vec2, radius| self.camera.may_see(raised(place, 0.0), radius);
-        let buildings = self.battle.field.buildings.iter().filter(|each| seen(each.centre, each.half.length()));
+        let buildings =
+            self.battle.field.buildings.iter().filter(|each| seen(each.centre, each.half.length()));
         let tanks = self.others().filter(|tank| seen(tank.pose.position, 30.0));
         let shots = self.battle.shots.iter().map(|shot| {
             let owner = &self.battle.tanks[shot.owner];
-            let place = shot.pose.position + shot.pose.heading * owner.build.shot_speed * self.ahead_s;
+            let place =
+                shot.pose.position + shot.pose.heading * owner.build.shot_speed * self.ahead_s;
             (self.distance(place), Thing::Shot(place, owner))
         });
         let mut things: Vec<_> = buildings
@@ -119,7 +127,14 @@ impl<'a> View<'a> {
     }
 
     /// A block that stands on `floor`, and narrows to `taper` of its width at its top.
-    fn draw_block(&self, canvas: &mut Canvas, floor: [Vec2; 4], [low, high]: [f32; 2], taper: f32, colour: Colour) {
+    fn draw_block(
+        &self,
+        canvas: &mut Canvas,
+        floor: [Vec2; 4],
+        [low, high]: [f32; 2],
+        taper: f32,
+        colour: Colour,
+    ) {
         let centre = floor[0].midpoint(floor[2]);
         let roof = floor.map(|corner| raised(centre.lerp(corner, taper), high));
         let hazy = |colour: Colour| colour.toward(HAZE, self.distance(centre) / 900.0);
@@ -145,9 +160,12 @@ impl<'a> View<'a> {
     }
 
     fn draw_tank(&self, canvas: &mut Canvas, tank: &Tank, reckoning_s: f32, hitboxes: bool) {
-        let (place, colour, size) = (self.place_of(tank), team_colour(tank.team), self.rules.tank_size);
+        let (place, colour, size) =
+            (self.place_of(tank), team_colour(tank.team), self.rules.tank_size);
         let mut part = |forward: f32, half: Vec2, heights, taper| {
-            let floor = CORNERS.map(|corner| place + tank.pose.heading.rotate(Vec2::X * forward + half * corner) * size);
+            let floor = CORNERS.map(|corner| {
+                place + tank.pose.heading.rotate(Vec2::X * forward + half * corner) * size
+            });
             self.draw_block(canvas, floor, heights, taper, colour);
         };
         part(0.0, vec2(LENGTH / 2.0, 1.4), [0.0, 1.3], 0.9);
@@ -156,12 +174,20 @@ impl<'a> View<'a> {
         let Some((at, scale)) = self.project(place) else { return };
         let tip = at - Vec2::Y * (6.0 + 1.5 * scale);
         canvas.polygon([tip, tip + vec2(-6.0, -9.0), tip + vec2(6.0, -9.0)], colour);
-        if let Some((ahead, scale)) = self.project(place + tank.velocity * reckoning_s).filter(|_| reckoning_s > 0.0) {
+        if let Some((ahead, scale)) =
+            self.project(place + tank.velocity * reckoning_s).filter(|_| reckoning_s > 0.0)
+        {
             canvas.ring(ahead, (2.0 * scale).max(5.0), 2.0, colour.faded(0.7));
         }
         if hitboxes {
             let reach = (tank.build.hit_radius + self.battle.tanks[0].build.shot_radius) * scale;
-            canvas.outline(at - vec2(reach, 1.6 * scale), vec2(2.0 * reach, 3.2 * scale), 0.0, 1.5, LIME);
+            canvas.outline(
+                at - vec2(reach, 1.6 * scale),
+                vec2(2.0 * reach, 3.2 * scale),
+                0.0,
+                1.5,
+                LIME,
+            );
         }
     }
 
@@ -177,24 +203,47 @@ impl<'a> View<'a> {
         self.draw_radar(canvas);
         if let Some(left_s) = own.respawns_in_s {
             canvas.rect(Vec2::ZERO, SIZE, 0.0, CORAL.faded(0.25));
-            canvas.text(middle - Vec2::Y * 90.0, 34.0, Align::Center, WHITE, format_args!("Destroyed. Back in {}", left_s.ceil()));
+            canvas.text(
+                middle - Vec2::Y * 90.0,
+                34.0,
+                Align::Center,
+                WHITE,
+                format_args!("Destroyed. Back in {}", left_s.ceil()),
+            );
         }
     }
 
     fn draw_radar(&self, canvas: &mut Canvas) {
         let heading = self.own.heading;
         let blip = |place: Vec2| {
-            let offset = ((place - self.own.position) / RADAR_RANGE_M).clamp_length_max(1.0) * (RADAR_PX - 5.0);
+            let offset = ((place - self.own.position) / RADAR_RANGE_M).clamp_length_max(1.0)
+                * (RADAR_PX - 5.0);
             RADAR + vec2(heading.perp_dot(offset), -heading.dot(offset))
         };
         canvas.disc(RADAR, RADAR_PX, NIGHT.faded(0.75));
-        let near = self.battle.field.buildings.iter().filter(|each| self.distance(each.centre) < RADAR_RANGE_M);
+        let near = self
+            .battle
+            .field
+            .buildings
+            .iter()
+            .filter(|each| self.distance(each.centre) < RADAR_RANGE_M);
         for building in near {
-            canvas.polygon(CORNERS.map(|corner| blip(building.centre + building.half * corner)), WHITE.faded(0.2));
+            canvas.polygon(
+                CORNERS.map(|corner| blip(building.centre + building.half * corner)),
+                WHITE.faded(0.2),
+            );
         }
-        self.others().for_each(|tank| canvas.disc(blip(tank.pose.position), 4.0, team_colour(tank.team)));
+        self.others()
+            .for_each(|tank| canvas.disc(blip(tank.pose.position), 4.0, team_colour(tank.team)));
         let shots = self.battle.shots.iter().map(|shot| shot.pose.position);
-        canvas.dots(shots.filter(|&place| self.distance(place) < RADAR_RANGE_M).map(blip), 1.8, WHITE);
-        canvas.polygon([vec2(0.0, -7.0), vec2(5.0, 5.0), vec2(-5.0, 5.0)].map(|corner| RADAR + corner), WHITE);
+        canvas.dots(
+            shots.filter(|&place| self.distance(place) < RADAR_RANGE_M).map(blip),
+            1.8,
+            WHITE,
+        );
+        canvas.polygon(
+            [vec2(0.0, -7.0), vec2(5.0, 5.0), vec2(-5.0, 5.0)].map(|corner| RADAR + corner),
+            WHITE,
+        );
     }
 }

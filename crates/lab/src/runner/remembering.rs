@@ -19,7 +19,9 @@ impl<'a> Remembering<'a> {
     /// A setting at its default is the same as one left out.
     fn key(&self, trial: &Trial) -> String {
         let (mut trial, settings) = (trial.clone(), &self.greeting().settings);
-        trial.settings.retain(|name, value| !settings.iter().any(|each| each.name == *name && each.default == *value));
+        trial.settings.retain(|name, value| {
+            !settings.iter().any(|each| each.name == *name && each.default == *value)
+        });
         format!("{trial:?}")
     }
 }
@@ -32,7 +34,8 @@ impl Runner for Remembering<'_> {
     fn play(&mut self, trials: &[Trial], progress: Progress) -> Result<Vec<Outcome>> {
         let keys: Vec<String> = trials.iter().map(|trial| self.key(trial)).collect();
         let unplayed = keys.iter().cloned().zip(trials.iter().cloned());
-        let (new_keys, new): (Vec<_>, Vec<_>) = unplayed.filter(|(key, _)| !self.outcomes.contains_key(key)).unzip();
+        let (new_keys, new): (Vec<_>, Vec<_>) =
+            unplayed.filter(|(key, _)| !self.outcomes.contains_key(key)).unzip();
         (new.len()..trials.len()).for_each(|_| progress());
         self.outcomes.extend(new_keys.into_iter().zip(self.runner.play(&new, progress)?));
         Ok(keys.iter().map(|key| self.outcomes[key].clone()).collect())

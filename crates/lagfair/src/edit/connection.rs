@@ -19,11 +19,20 @@ pub(super) enum Event {
 }
 
 /// Keeps in touch with an editor, whenever there is one, until `outbox` closes.
-pub(super) fn keep_up(game: &str, port: u16, outbox: &Receiver<FromGame>, inbox: &SyncSender<Event>) {
+pub(super) fn keep_up(
+    game: &str,
+    port: u16,
+    outbox: &Receiver<FromGame>,
+    inbox: &SyncSender<Event>,
+) {
     loop {
         if let Ok(stream) = TcpStream::connect((Ipv4Addr::LOCALHOST, port)) {
             std::thread::scope(|scope| {
-                let Ok(reader) = std::thread::Builder::new().spawn_scoped(scope, || listen(&stream, inbox)) else { return };
+                let Ok(reader) =
+                    std::thread::Builder::new().spawn_scoped(scope, || listen(&stream, inbox))
+                else {
+                    return;
+                };
                 let _ = speak(game, &stream, outbox, || reader.is_finished());
                 let _ = stream.shutdown(Shutdown::Both);
             });
@@ -34,7 +43,12 @@ pub(super) fn keep_up(game: &str, port: u16, outbox: &Receiver<FromGame>, inbox:
     }
 }
 
-fn speak(game: &str, mut stream: &TcpStream, outbox: &Receiver<FromGame>, has_left: impl Fn() -> bool) -> io::Result<()> {
+fn speak(
+    game: &str,
+    mut stream: &TcpStream,
+    outbox: &Receiver<FromGame>,
+    has_left: impl Fn() -> bool,
+) -> io::Result<()> {
     // With nobody on the port, a socket can be handed that very port and reach itself.
     if stream.local_addr()? == stream.peer_addr()? {
         return Ok(());

@@ -144,7 +144,9 @@ pub fn read_message<T: DeserializeOwned>(input: &mut impl BufRead) -> io::Result
     let mut line = Vec::new();
     match input.take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut line)? as u64 {
         0 => Err(io::ErrorKind::UnexpectedEof.into()),
-        MAX_MESSAGE_BYTES => Err(io::Error::new(io::ErrorKind::InvalidData, "a message may be at most 64 MiB")),
+        MAX_MESSAGE_BYTES => {
+            Err(io::Error::new(io::ErrorKind::InvalidData, "a message may be at most 64 MiB"))
+        }
         _ => Ok(serde_json::from_slice(&line)?),
     }
 }

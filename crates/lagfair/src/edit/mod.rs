@@ -58,11 +58,19 @@ impl EditorLink {
 
     /// The same, for an editor that was started with `--link-port`.
     pub fn on_port(game: &str, port: u16) -> io::Result<Self> {
-        let ((outbox, to_send), (received, inbox)) = (mpsc::sync_channel(QUEUE), mpsc::sync_channel(QUEUE));
+        let ((outbox, to_send), (received, inbox)) =
+            (mpsc::sync_channel(QUEUE), mpsc::sync_channel(QUEUE));
         let game = game.to_owned();
         let thread = std::thread::Builder::new().name("lagfair-editor".to_owned());
         thread.spawn(move || connection::keep_up(&game, port, &to_send, &received))?;
-        Ok(Self { outbox, inbox, sample: None, list_asked: false, attributes: Vec::new(), reported_at: Duration::ZERO })
+        Ok(Self {
+            outbox,
+            inbox,
+            sample: None,
+            list_asked: false,
+            attributes: Vec::new(),
+            reported_at: Duration::ZERO,
+        })
     }
 
     /// Hands the editor's profile and sample latency to each player. Once the editor has gone, the
@@ -113,12 +121,18 @@ impl EditorLink {
 
     /// Ten times a second, sends the values of the attributes that the profile drives, and any
     /// that the game scales in place.
-    pub fn report_if_due(&mut self, now: Duration, player: &Compensator, in_place: impl FnOnce() -> Vec<LiveValue>) {
+    pub fn report_if_due(
+        &mut self,
+        now: Duration,
+        player: &Compensator,
+        in_place: impl FnOnce() -> Vec<LiveValue>,
+    ) {
         if !self.is_connected() || now.abs_diff(self.reported_at) < REPORT_EVERY {
             return;
         }
         self.reported_at = now;
-        let driven = self.attributes.iter().filter(|each| player.profile().attribute(&each.name).is_some());
+        let driven =
+            self.attributes.iter().filter(|each| player.profile().attribute(&each.name).is_some());
         let attributes = driven.map(|Property { name, value, .. }| {
             let effective = match value[..] {
                 [x, y] => player.scale(name, [x, y]).into(),
@@ -129,7 +143,9 @@ impl EditorLink {
         });
         let values = attributes.chain(in_place()).take(MOST_LIVE_VALUES).collect();
         // A slow editor misses a report.
-        let _ = self.outbox.try_send(FromGame::Status(Status { latency_ms: player.latency_ms(), values }));
+        let _ = self
+            .outbox
+            .try_send(FromGame::Status(Status { latency_ms: player.latency_ms(), values }));
     }
 
     fn help_at_ms(&self) -> Option<f64> {

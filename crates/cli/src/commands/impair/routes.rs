@@ -1,7 +1,9 @@
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::net::Ipv4Addr;
 
 use anyhow::{Context, Result, ensure};
 use lagfair_net::{Route, Transport};
+
+use crate::parse::resolve;
 
 const SUNSHINE_BASE_PORT: u16 = 47989;
 /// From the base port: HTTPS, HTTP and RTSP, then video, control and audio.
@@ -47,25 +49,6 @@ fn port_range(text: &str) -> Result<(u16, u16), String> {
         .zip(last.trim().parse().ok())
         .filter(|(first, last)| 0 < *first && first <= last);
     range.ok_or_else(|| "expected a port, or a range such as 6000-6003".to_owned())
-}
-
-/// A host, a port on loopback, or both. A name that has both kinds of address gives its IPv4 one.
-fn resolve(text: &str) -> Result<(IpAddr, Option<u16>)> {
-    if let Ok(port) = text.strip_prefix(':').unwrap_or(text).parse() {
-        return Ok((Ipv4Addr::LOCALHOST.into(), Some(port)));
-    }
-    let has_port = text.parse::<IpAddr>().is_err()
-        && text.rsplit(']').next().is_some_and(|tail| tail.contains(':'));
-    let found = if has_port {
-        text.to_socket_addrs()
-    } else {
-        (text.trim_matches(['[', ']']), 0).to_socket_addrs()
-    };
-    let address = found
-        .ok()
-        .and_then(|found| found.min_by_key(SocketAddr::is_ipv6))
-        .with_context(|| format!("`{text}` is not a known host or address"))?;
-    Ok((address.ip(), has_port.then_some(address.port())))
 }
 
 impl RouteArgs {

@@ -1,0 +1,62 @@
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use lagfair_web::{Arcade, Editor};
+
+use crate::output;
+use crate::presets::load_profile;
+use crate::serve::ServeArgs;
+
+/// Tune a profile in the browser, while the game runs
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lagfair edit lagfair.toml
+  lagfair edit lagfair.toml --calibration calibration/profile.toml")]
+pub struct Edit {
+    /// The file. It need not exist yet
+    #[arg(default_value = "lagfair.toml")]
+    profile: PathBuf,
+    /// A calibrated profile: curves that are more generous get a warning
+    #[arg(long, value_name = "FILE")]
+    calibration: Option<PathBuf>,
+    #[command(flatten)]
+    serve: ServeArgs,
+}
+
+impl Edit {
+    pub fn run(self) -> Result<()> {
+        // Better now than when there is something to save.
+        let folder = self.profile.parent().filter(|folder| !folder.as_os_str().is_empty());
+        ensure!(
+            folder.is_none_or(|folder| folder.is_dir()),
+            "{}: its folder does not exist",
+            self.profile.display()
+        );
+        let editor = Editor::open(&self.profile)?;
+        if let Some(path) = &self.calibration {
+            editor.load_calibration(&path.display().to_string(), load_profile(path)?);
+        }
+        let port = self.serve.link_port;
+        let games = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .with_context(|| format!("cannot wait for games on port {port}; close the other editor, or choose a --link-port"))?;
+        let link_port = games.local_addr()?.port();
+        editor.accept_games(games)?;
+        output::note(format_args!("Games connect on port {link_port}."));
+
+        let arcade = Arcade {
+            link_port,
+            first_profile: Some(Arcade::FROM_THE_EDITOR.to_owned()),
+            ..self.serve.arcade()?
+        };
+        self.serve.until_stopped(arcade, Some(editor.clone()), "/edit")?;
+        if let Some(text) = editor.unsaved() {
+            output::note(format_args!(
+                "\nThis version of {} was not saved:\n\n{text}",
+                self.profile.display()
+            ));
+        }
+        Ok(())
+    }
+}

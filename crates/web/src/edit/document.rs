@@ -1,0 +1,195 @@
+//! The open file: its text, its past, and what is on disk.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use lagfair::spec::{ProfileSpec, VERSION};
+use lagfair::{Profile, ProfileError};
+
+use super::patch::patched;
+
+const MOST_UNDO_BYTES: usize = 64 << 20;
+
+/// Why a profile could not be opened or saved.
+#[derive(Debug, thiserror::Error)]
+pub enum DocumentError {
+    /// What the system said of the file.
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, io::Error),
+    /// The file is not a valid profile.
+    #[error("{}: {}", .0.display(), .1)]
+    Invalid(PathBuf, Box<ProfileError>),
+    /// Saving would have overwritten somebody's work.
+    #[error(
+        "Not saved: the file has changed on disk. Revert shows that version, and Undo then brings yours back to save over it."
+    )]
+    ChangedOnDisk,
+}
+
+#[derive(Debug, Clone)]
+struct Version {
+    text: String,
+    profile: Profile,
+}
+
+#[derive(Debug)]
+pub(super) struct Document {
+    path: PathBuf,
+    /// The file as it was last read or written, if there was one.
+    on_disk: Option<String>,
+    current: Version,
+    earlier: Vec<Version>,
+    later: Vec<Version>,
+    /// The last change was part of a drag that has not ended.
+    dragging: bool,
+    /// Rises with every change.
+    revision: u64,
+}
+
+fn blank() -> String {
+    format!("version = {VERSION}\n")
+}
+
+impl Document {
+    pub(super) fn open(path: &Path) -> Result<Self, DocumentError> {
+        let current = Version { text: blank(), profile: Profile::default() };
+        let (earlier, later) = Default::default();
+        let mut document = Self {
+            path: path.to_owned(),
+            on_disk: None,
+            current,
+            earlier,
+            later,
+            dragging: false,
+            revision: 0,
+        };
+        document.revert()?;
+        document.earlier.clear();
+        Ok(document)
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.current.text
+    }
+
+    pub(super) fn profile(&self) -> &Profile {
+        &self.current.profile
+    }
+
+    pub(super) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(super) fn is_modified(&self) -> bool {
+        self.on_disk
+            .as_ref()
+            .map_or_else(|| self.current.text != blank(), |saved| *saved != self.current.text)
+    }
+
+    /// Whether there is anything to undo, and to redo.
+    pub(super) fn can_step(&self) -> [bool; 2] {
+        [!self.earlier.is_empty(), !self.later.is_empty()]
+    }
+
+    /// Makes a change, unless the result would not be a valid profile.
+    pub(super) fn edit(
+        &mut self,
+        is_drag: bool,
+        change: impl FnOnce(&mut ProfileSpec) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let mut spec = self.profile().spec().clone();
+        change(&mut spec)?;
+        let wanted = Profile::new(spec).map_err(|fault| fault.message)?;
+        let text = patched(self.text(), self.profile().spec(), wanted.spec());
+        let says_it =
+            |text: &String| Profile::from_toml(text).is_ok_and(|read| read.spec() == wanted.spec());
+        let text = text.filter(says_it).ok_or(
+            "this change cannot be written in the file's layout; make it in a text editor",
+        )?;
+        self.replace(Version { text, profile: wanted }, is_drag);
+        Ok(())
+    }
+
+    pub(super) fn end_drag(&mut self) {
+        self.dragging = false;
+    }
+
+    pub(super) fn undo(&mut self) {
+        self.later.extend(
+            self.earlier.pop().map(|version| std::mem::replace(&mut self.current, version)),
+        );
+        (self.dragging, self.revision) = (false, self.revision + 1);
+    }
+
+    pub(super) fn redo(&mut self) {
+        self.earlier
+            .extend(self.later.pop().map(|version| std::mem::replace(&mut self.current, version)));
+        (self.dragging, self.revision) = (false, self.revision + 1);
+    }
+
+    /// Goes back to what is on disk now. That can be undone.
+    pub(super) fn revert(&mut self) -> Result<(), DocumentError> {
+        let on_disk = self.read()?;
+        let text = on_disk.clone().filter(|text| !text.trim().is_empty()).unwrap_or_else(blank);
+        let profile = Profile::from_toml(&text)
+            .map_err(|fault| DocumentError::Invalid(self.path.clone(), Box::new(fault)))?;
+        self.on_disk = on_disk;
+        self.replace(Version { text, profile }, false);
+        Ok(())
+    }
+
+    /// Takes up a change made on disk, if there is nothing here that it would replace.
+    pub(super) fn follow_disk(&mut self) -> Result<(), DocumentError> {
+        // Some editors remove or empty a file for a moment as they save it.
+        let changed =
+            self.read()?.is_some_and(|text| !text.is_empty() && Some(text) != self.on_disk);
+        if changed && !self.is_modified() { self.revert() } else { Ok(()) }
+    }
+
+    pub(super) fn save(&mut self) -> Result<(), DocumentError> {
+        let failed = |cause| DocumentError::File(self.path.clone(), cause);
+        // A link must stay a link.
+        let mut file =
+            AtomicWriteFile::open(self.path.canonicalize().as_ref().unwrap_or(&self.path))
+                .map_err(failed)?;
+        file.write_all(self.text().as_bytes()).and_then(|()| file.sync_all()).map_err(failed)?;
+        if self.read()?.is_some_and(|text| Some(text) != self.on_disk) {
+            return Err(DocumentError::ChangedOnDisk);
+        }
+        file.commit().map_err(failed)?;
+        (self.on_disk, self.revision) = (Some(self.current.text.clone()), self.revision + 1);
+        Ok(())
+    }
+
+    fn read(&self) -> Result<Option<String>, DocumentError> {
+        match std::fs::File::open(&self.path)
+            .and_then(|file| io::read_to_string(file.take(Profile::MAX_BYTES as u64 + 1)))
+        {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).map_err(|cause| DocumentError::File(self.path.clone(), cause)),
+        }
+    }
+
+    fn replace(&mut self, version: Version, is_drag: bool) {
+        self.revision += 1;
+        if version.text == self.current.text {
+            return;
+        }
+        let replaced = std::mem::replace(&mut self.current, version);
+        if !(std::mem::replace(&mut self.dragging, is_drag) && is_drag) {
+            self.earlier.push(replaced);
+        }
+        if self.earlier.iter().map(|version| version.text.len()).sum::<usize>() > MOST_UNDO_BYTES {
+            self.earlier.remove(0);
+        }
+        self.later.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests;

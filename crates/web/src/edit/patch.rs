@@ -1,0 +1,170 @@
+//! Carries a change over to a profile's text, and leaves the rest of it as its author wrote it.
+
+use lagfair::spec::ProfileSpec;
+use serde::Serialize;
+use toml_edit::{
+    Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value,
+    ser::ValueSerializer,
+};
+
+/// `text`, which says `old`, changed to say `new`.
+pub(super) fn patched(text: &str, old: &ProfileSpec, new: &ProfileSpec) -> Option<String> {
+    let mut document: DocumentMut = text.parse().ok()?;
+    let [old, new] = [old, new].map(|spec| spec.serialize(ValueSerializer::new()).ok());
+    patch_table(document.as_table_mut(), old?.as_inline_table()?, new?.as_inline_table()?, true);
+    let patched = document.to_string();
+    Some(if text.contains("\r\n") {
+        patched.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        patched
+    })
+}
+
+fn same(a: &Value, b: &Value) -> bool {
+    a.to_string() == b.to_string()
+}
+
+fn patch(item: &mut Item, old: &Value, new: &Value) {
+    match (item, old, new) {
+        (Item::ArrayOfTables(tables), Value::Array(old), Value::Array(new)) => {
+            patch_tables(tables, old, new)
+        }
+        (Item::Table(table), Value::InlineTable(old), Value::InlineTable(new)) => {
+            patch_table(table, old, new, false)
+        }
+        (Item::Value(value), ..) => patch_value(value, old, new),
+        (item, ..) => *item = Item::Value(new.clone()),
+    }
+}
+
+fn patch_value(value: &mut Value, old: &Value, new: &Value) {
+    match (value, old, new) {
+        _ if same(old, new) => {}
+        (Value::InlineTable(table), Value::InlineTable(old), Value::InlineTable(new)) => {
+            let keys = table.len();
+            patch_table(table, old, new, false);
+            if table.len() != keys && !table.to_string().contains('#') {
+                table.fmt();
+            }
+        }
+        (Value::Array(list), Value::Array(old), Value::Array(new)) if list.len() == old.len() => {
+            patch_list(list, old, new)
+        }
+        (value, ..) => {
+            let decor = value.decor().clone();
+            *value = new.clone();
+            *value.decor_mut() = decor;
+        }
+    }
+}
+
+fn patch_table(table: &mut dyn TableLike, old: &InlineTable, new: &InlineTable, is_root: bool) {
+    for (key, _) in old.iter().filter(|(key, _)| !new.contains_key(key)) {
+        table.remove(key);
+    }
+    for (key, new) in
+        new.iter().filter(|(key, new)| !old.get(key).is_some_and(|old| same(old, new)))
+    {
+        // What the file leaves to its defaults gets only the keys that differ from them.
+        let (empty, old) = match (new, old.get(key)) {
+            (Value::InlineTable(_), old) if is_root => {
+                (Table::new().into(), old.cloned().unwrap_or(InlineTable::new().into()))
+            }
+            (Value::Array(_), old) if is_root => {
+                (ArrayOfTables::new().into(), old.cloned().unwrap_or(Array::new().into()))
+            }
+            (_, old) => (
+                Item::Value(new.clone()),
+                old.filter(|_| table.contains_key(key)).unwrap_or(new).clone(),
+            ),
+        };
+        // No [[tables]] at all would read as a key that was left out.
+        if !is_root
+            && table.get(key).is_some_and(Item::is_array_of_tables)
+            && new.as_array().is_some_and(Array::is_empty)
+        {
+            table.remove(key);
+        }
+        if !table.contains_key(key) {
+            table.insert(key, empty);
+        }
+        if let Some(item) = table.get_mut(key) {
+            patch(item, &old, new);
+        }
+    }
+}
+
+/// How two lists differ: pairs to patch from the start, and then how many to remove, or which to add.
+fn compare<'a>(
+    old: &'a Array,
+    new: &'a Array,
+) -> (Vec<(&'a Value, &'a Value)>, usize, Vec<&'a Value>) {
+    let (old, new): (Vec<_>, Vec<_>) = (old.iter().collect(), new.iter().collect());
+    let unspaced = |value: &Value| value.to_string().trim().to_owned();
+    let tail = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(|(a, b)| unspaced(a) == unspaced(b))
+        .count();
+    let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
+    let pairs: Vec<_> = old.iter().copied().zip(new.iter().copied()).collect();
+    let (removed, added) = (old.len() - pairs.len(), new[pairs.len()..].to_vec());
+    (pairs, removed, added)
+}
+
+fn patch_list(list: &mut Array, old: &Array, new: &Array) {
+    let (pairs, removed, added) = compare(old, new);
+    list.iter_mut().zip(&pairs).for_each(|(value, (old, new))| patch_value(value, old, new));
+    let (at, is_targets) =
+        (pairs.len(), added.first().is_some_and(|value| value.is_inline_table()));
+    if list.is_empty() && is_targets {
+        list.set_trailing("\n");
+        list.set_trailing_comma(true);
+    }
+    // A comment at the end of a line is kept with the value after it, but is about the one before.
+    let split =
+        |gap: String| gap.find('\n').map(|end| (gap[..end].to_owned(), gap[end..].to_owned()));
+    let Some((mut comment, _)) = split(gap(list, at)) else {
+        (0..removed).for_each(|_| _ = list.remove(at));
+        (at..).zip(&added).for_each(|(index, &value)| list.insert(index, value.clone()));
+        if removed + added.len() > 0 && !list.to_string().contains('\n') {
+            list.fmt();
+        }
+        return;
+    };
+    let indent =
+        (0..list.len()).find_map(|index| Some(gap(list, index).rsplit_once('\n')?.1.to_owned()));
+    let next_lines = split(gap(list, at + removed)).map_or("\n".to_owned(), |(_, rest)| rest);
+    (0..removed).for_each(|_| _ = list.remove(at));
+    for (index, &value) in (at..).zip(&added) {
+        let before =
+            format!("{}\n{}", std::mem::take(&mut comment), indent.as_deref().unwrap_or("  "));
+        list.insert_formatted(index, value.clone().decorated(before, ""));
+    }
+    match list.get_mut(at + added.len()) {
+        Some(next) => next.decor_mut().set_prefix(comment + &next_lines),
+        None => list.set_trailing(comment + &next_lines),
+    }
+}
+
+/// The space and comments before a value, or before the list's end.
+fn gap(list: &Array, index: usize) -> String {
+    let raw = list.get(index).map_or(Some(list.trailing()), |value| value.decor().prefix());
+    raw.and_then(|raw| raw.as_str()).unwrap_or_default().to_owned()
+}
+
+fn patch_tables(tables: &mut ArrayOfTables, old: &Array, new: &Array) {
+    let (pairs, removed, added) = compare(old, new);
+    for (table, (old, new)) in tables.iter_mut().zip(&pairs) {
+        if let Some((old, new)) = old.as_inline_table().zip(new.as_inline_table()) {
+            patch_table(table, old, new, false);
+        }
+    }
+    (0..removed).for_each(|_| _ = tables.remove(pairs.len()));
+    let mut all: Vec<Table> = std::mem::take(tables).into_iter().collect();
+    let added =
+        added.into_iter().filter_map(|value| Some(value.as_inline_table()?.clone().into_table()));
+    all.splice(pairs.len()..pairs.len(), added);
+    tables.extend(all);
+}

@@ -1,0 +1,75 @@
+//! The tree. Only the rows near the part that is scrolled to are sent.
+
+use maud::{Markup, html};
+
+use super::fields::button;
+use crate::edit::action::Action;
+use crate::edit::tab::{Browser, Tab};
+use crate::edit::tree::{Kind, Tree};
+use crate::edit::workbench::Workbench;
+
+const ROW_PX: usize = 26;
+const ROWS_ABOVE: usize = 30;
+const ROWS_SENT: usize = 120;
+
+pub(super) fn scene(bench: &Workbench, tab: &Tab) -> Markup {
+    let (browser, text) = (&tab.browser, String::new);
+    let first = browser.first_row.min(browser.rows.len()).saturating_sub(ROWS_ABOVE);
+    let (any_picked, shown) =
+        (!browser.picked.is_empty(), bench.document.profile().groups().get(tab.group));
+    html! {
+        section #scene aria-label="The game's objects" {
+            div.line {
+                h2 { @if let Some(game) = bench.games.last() { span.dot {} (game.name) } @else { "No game connected" } }
+                (button("Refresh", "Asks the game what is in it now", Action::Relist, !bench.games.is_empty()))
+            }
+            div.line {
+                input type="search" placeholder="Search" aria-label="Search" title="Lists what has every word in its path or class"
+                    value=(browser.words) data-input=(Action::Search { text: text() });
+                select aria-label="Kind" title="Lists only one kind of thing" data-change=(Action::Filter { text: text() }) {
+                    option value="" { "any kind" }
+                    @for kind in Kind::ALL { option value=(kind.name()) selected[browser.kind == Some(kind)] { (kind.name()) } }
+                }
+            }
+            div #rows data-row-px=(ROW_PX) data-listing={ (browser.words) (browser.kind.map_or("", Kind::name)) } {
+                div style={ "height:" (browser.rows.len() * ROW_PX) "px;padding-top:" (first * ROW_PX) "px" } {
+                    @for &node in browser.rows.iter().skip(first).take(ROWS_SENT) { (row(&bench.tree, browser, node)) }
+                }
+                @if bench.tree.nodes.is_empty() {
+                    p.hint { "Start a game that has the editor's link on, or a reference game from the right, and its objects appear here. The profile can be edited without one." }
+                }
+            }
+            div { @if let Some(fault) = &bench.link_fault { p.fault { "A game's link was closed: " (fault) } } }
+            div.line {
+                span #count .hint { (browser.picked.len()) " of " (browser.rows.len()) " picked" }
+                (button("All", "Picks every row that is listed. Shift and a click picks a run of them", Action::PickAll, !browser.rows.is_empty()))
+                (button("None", "Picks nothing", Action::PickNone, any_picked))
+            }
+            div.line {
+                (button("Add to this group", "The picked things follow the curve that is shown", Action::AddPicked { new_group: false }, any_picked && shown.is_some()))
+                (button("Add to a new group", "The picked things get a curve of their own", Action::AddPicked { new_group: true }, any_picked))
+            }
+        }
+    }
+}
+
+fn row(tree: &Tree, browser: &Browser, index: usize) -> Markup {
+    let (node, is_open, is_flat) =
+        (&tree.nodes[index], browser.open.contains(&index), browser.is_searching());
+    let about = node.fix.as_ref().map_or(format!("{} {}", node.kind.name(), node.path), |fix| {
+        format!("Cannot be scaled: {fix}")
+    });
+    html! {
+        div.node.stuck[node.fix.is_some()] id={ "node" (index) } style={ "padding-left:" (if is_flat { 0 } else { 12 * node.depth.min(12) }) "px" } {
+            @if !is_flat && tree.has_children(index) {
+                button.fold type="button" aria-expanded=(is_open) aria-label={ "Open " (node.name) } data-click=(Action::Expand { node: index }) {}
+            } @else { span.fold {} }
+            label title=(about) {
+                input type="checkbox" checked[browser.picked.contains(&index)] data-click=(Action::Pick { node: index, range: false });
+                i class=(node.kind.name()) aria-hidden="true" {}
+                span.name.flat[is_flat] { bdi { (if is_flat { &node.path } else { &node.name }) } }
+                small { (if node.fix.is_some() { "cannot scale" } else { &node.detail }) }
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { createInterface } from "node:readline";
+
+import { expect } from "@playwright/test";
+
+import { freePort, number, test, watchFrames } from "./lagfair.js";
+
+const PROFILE = `# Mine.
+version = 1
+
+[[group]]
+name = "window" # the parry
+curve = { points = [[100, 1.5], [200, 6]] }
+`;
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+async function type(field, text) {
+  await field.fill(text);
+  await field.press("Enter");
+}
+
+/** A game with 10,000 objects, which speaks the link's protocol itself. */
+async function joinAsGame(port) {
+  const objects = [];
+  for (let room = 0; room < 100; room++) {
+    const parent = objects.push({ path: `/Room${room}`, classes: ["Room"] }) - 1;
+    for (let enemy = 0; enemy < 99; enemy++) {
+      const properties = [{ name: "speed", value: [4] }, { name: "JUMP", value: [9], fix: "make it a var" }];
+      const components = [{ name: "Hurtbox", properties: [{ name: "radius", value: [0.5] }] }];
+      objects.push({ path: `/Room${room}/Enemy${enemy}`, parent, classes: ["Enemy"], properties, components });
+    }
+  }
+  const socket = connect(port, "127.0.0.1").on("error", () => {});
+  const send = (message) => socket.write(`${JSON.stringify(message)}\n`);
+  send({ hello: { game: "<img src=x>", version: 1 } });
+  const heard = {};
+  createInterface(socket).on("error", () => {}).on("line", (line) => {
+    if (line === '"list"') send({ catalogue: { objects } });
+    else Object.assign(heard, JSON.parse(line));
+  });
+  return heard;
+}
+
+test("a profile is built from nothing, and the game changes", async ({ page, context, lagfair }) => {
+  await page.goto((await lagfair.serve("edit new.toml --link-port 0")).url);
+  const game = await context.newPage();
+  const seen = watchFrames(game);
+  await game.goto(await page.getByRole("link", { name: "pong" }).evaluate((link) => link.href));
+  const paddle = () => seen.frame.shapes.find((shape) => shape.is === "rect" && shape.colour === 0x4fd6ffff)?.size[1];
+  await expect.poll(paddle).toBe(80);
+
+  await page.bringToFront();
+  await page.getByLabel("paddle_size").check();
+  await button(page, "Add to a new group").click();
+  await expect(page.locator("#targets")).toContainText("Scales 1 in the game");
+  await page.getByLabel("Sample latency").fill("120");
+  await expect.poll(paddle).toBe(120);
+  await type(page.getByLabel("Point 2 value"), "2");
+  await expect.poll(paddle).toBe(160);
+  await expect(page.locator("#live tr").last()).toHaveText("paddle_size2550");
+
+  await page.getByLabel("Sample latency").press("b");
+  await expect.poll(paddle).toBe(80);
+  await page.keyboard.press("b");
+  await page.keyboard.press("Control+z");
+  await expect.poll(paddle).toBe(120);
+  await page.keyboard.press("Control+s");
+  await expect(page.locator("#state")).toHaveText("Saved");
+  expect(readFileSync(lagfair.path("new.toml"), "utf8")).toContain('{ attribute = "paddle_size" }');
+});
+
+test("points and handles are dragged, with no game, and comments survive", async ({ page, lagfair }) => {
+  writeFileSync(lagfair.path("p.toml"), PROFILE);
+  await page.goto((await lagfair.serve("edit p.toml --link-port 0")).url);
+  const drag = async (locator) => {
+    const { x, y, width, height } = await locator.boundingBox();
+    await page.mouse.move(x + width / 2, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2, y - 30, { steps: 5 });
+    await page.mouse.up();
+  };
+  const at120 = () => number(page.locator("#preview td").nth(4));
+  await drag(page.locator("#chart circle").first());
+  await expect.poll(at120).toBeGreaterThan(2.9);
+  await button(page, "Undo").click();
+  await expect(page.locator("#state")).toHaveText("Saved");
+
+  await page.locator("#group").getByLabel("Kind").selectOption("bezier");
+  await expect(page.locator("#chart .handle")).toHaveCount(2);
+  const before = await at120();
+  await drag(page.locator("#chart .handle").first());
+  await expect.poll(at120).toBeGreaterThan(before);
+  await page.locator("#chart").dblclick();
+  await expect(page.locator("#chart circle")).toHaveCount(7);
+
+  await type(page.getByLabel("Highest").first(), "0.5");
+  await expect(page.locator("#message")).toContainText("max");
+  await expect(page.getByLabel("Highest").first()).toHaveValue("");
+  await button(page, "Save").click();
+  await expect.poll(() => readFileSync(lagfair.path("p.toml"), "utf8")).toMatch(/^# Mine[^]*# the parry[^]*bezier/);
+});
+
+test("neither a change on disk nor an unsaved one is lost", async ({ page, lagfair }) => {
+  writeFileSync(lagfair.path("p.toml"), PROFILE);
+  const { url, child } = await lagfair.serve("edit p.toml --link-port 0");
+  await page.goto(url);
+  await type(page.getByLabel("Name"), "mine");
+  await expect(page.locator("#state")).toHaveText("Not saved");
+  writeFileSync(lagfair.path("p.toml"), `${PROFILE}# Theirs.\n`);
+  await button(page, "Save").click();
+  await expect(page.locator("#message")).toContainText("changed on disk");
+  expect(readFileSync(lagfair.path("p.toml"), "utf8")).toContain("Theirs");
+
+  let printed = "";
+  child.stderr.on("data", (text) => (printed += text));
+  child.kill("SIGINT");
+  await once(child, "close");
+  expect(printed).toContain('name = "mine"');
+  await expect(page.locator("#lost")).toBeVisible();
+});
+
+test("10,000 objects are scrolled, searched and picked, and idle targets flagged", async ({ page, lagfair }) => {
+  const port = await freePort();
+  await page.goto((await lagfair.serve(`edit p.toml --link-port ${port}`)).url);
+  const heard = await joinAsGame(port);
+  await expect(page.locator("#scene h2")).toHaveText("<img src=x>");
+  await page.locator("#scene").getByLabel("Kind").selectOption("object");
+  await expect(page.locator("#count")).toHaveText("0 of 10000 picked");
+  await page.locator("#rows").evaluate((rows) => (rows.scrollTop = rows.scrollHeight));
+  await expect(page.getByText("/Room99/Enemy98")).toBeInViewport();
+  expect(await page.locator(".node").count()).toBeLessThan(200);
+
+  await page.getByLabel("Search").fill("room42/ enemy7");
+  await page.getByLabel("/Room42/Enemy70").click();
+  await page.getByLabel("/Room42/Enemy72").click({ modifiers: ["Shift"] });
+  await expect(page.locator("#count")).toHaveText("3 of 11 picked");
+  await button(page, "Add to a new group").click();
+  await expect.poll(() => heard.profile?.match(/Room42/g)?.length).toBe(3);
+
+  const card = page.locator("#targets .card").first();
+  await type(card.getByLabel("Called"), "/Room4?/*");
+  await expect(card).toContainText("Scales 990");
+  await expect(page.locator("#targets .card").last()).toContainText("Matches nothing");
+  await type(card.getByLabel("Property"), "JUMP");
+  await expect(card).toContainText("make it a var");
+});
+
+test("a calibration runs, warns of a generous curve, and can replace it", async ({ page, lagfair }) => {
+  writeFileSync(lagfair.path("p.toml"), PROFILE);
+  await page.goto((await lagfair.serve("edit p.toml --link-port 0")).url);
+  await page.getByLabel("Game to calibrate").selectOption("rhythm scaling");
+  await button(page, "Calibrate").click();
+  await expect(page.getByLabel("Trials played")).toBeVisible();
+  await expect(page.locator("#generous")).toContainText("6 at 200 ms", { timeout: 100_000 });
+  await button(page, "Use its curves").click();
+  await expect(page.locator("#generous")).toBeHidden();
+});
