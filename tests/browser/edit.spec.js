@@ -54,7 +54,7 @@ test("a profile is built from nothing, and the game changes", async ({ page, con
 
   await page.bringToFront();
   await page.getByLabel("paddle_size").check();
-  await button(page, "Add to a new group").click();
+  await button(page, "Add to new group").click();
   await expect(page.locator("#targets")).toContainText("Scales 1 in the game");
   await page.getByLabel("Sample latency").fill("120");
   await expect.poll(paddle).toBe(120);
@@ -137,7 +137,7 @@ test("10,000 objects are scrolled, searched and picked, and idle targets flagged
   await page.getByLabel("/Room42/Enemy70").click();
   await page.getByLabel("/Room42/Enemy72").click({ modifiers: ["Shift"] });
   await expect(page.locator("#count")).toHaveText("3 of 11 picked");
-  await button(page, "Add to a new group").click();
+  await button(page, "Add to new group").click();
   await expect.poll(() => heard.profile?.match(/Room42/g)?.length).toBe(3);
 
   const card = page.locator("#targets .card").first();

@@ -1,4 +1,4 @@
-//! What the runtime costs a frame: `cargo bench -p lagfair`.
+//! What the runtime costs a frame: `cargo bench -p lagfair --bench frame`.
 #![allow(clippy::unwrap_used)]
 
 use std::hint::black_box;

@@ -52,8 +52,8 @@ pub(super) fn draw_gauges(canvas: &mut Canvas, player: &Compensator) {
     let decorators = Decorators::default();
     let gauges = [
         ("round trip", decorators.round_trip(player)),
-        ("to the host", decorators.uplink(player)),
-        ("from the host", decorators.downlink(player)),
+        ("to host", decorators.uplink(player)),
+        ("from host", decorators.downlink(player)),
         ("jitter", decorators.jitter(player)),
     ];
     let corner = vec2(12.0, SIZE.y - 108.0);

@@ -11,13 +11,23 @@ const MOST_METRICS: usize = 5;
 
 /// Labelled figures along the top.
 pub(crate) fn figures(canvas: &mut Canvas, figures: &[(&str, String)]) {
+    figures_at(canvas, 10.0, figures);
+}
+
+pub(crate) fn figures_at(canvas: &mut Canvas, top: f32, figures: &[(&str, String)]) {
     let (each, count) = (116.0, figures.len() as f32);
     let left = CENTRE - each * count / 2.0;
-    canvas.rect(vec2(left, 10.0), vec2(each * count, 56.0), 12.0, NIGHT.faded(0.6));
+    canvas.rect(vec2(left, top), vec2(each * count, 56.0), 12.0, NIGHT.faded(0.6));
     for (index, (label, value)) in figures.iter().enumerate() {
         let x = left + each * (index as f32 + 0.5);
-        canvas.text(vec2(x, 32.0), 24.0, Align::Center, WHITE, value);
-        canvas.text(vec2(x, 53.0), 11.0, Align::Center, WHITE.faded(0.7), label.to_uppercase());
+        canvas.text(vec2(x, top + 22.0), 24.0, Align::Center, WHITE, value);
+        canvas.text(
+            vec2(x, top + 43.0),
+            11.0,
+            Align::Center,
+            WHITE.faded(0.7),
+            label.to_uppercase(),
+        );
     }
 }
 

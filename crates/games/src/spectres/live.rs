@@ -128,6 +128,13 @@ impl Live for LiveArena {
             vec2(index * 593.3, index * index * 37.7 + self.now_s as f32 * (12.0 + index)) % SIZE
         };
         canvas.dots((0..40_u8).map(f32::from).map(star), 1.2, WHITE.faded(0.35));
+        // Under the bullets, which it must not hide.
+        let figures = [
+            ("health", format!("{} / {}", arena.log.health, arena.rules.health)),
+            hud::time_left((ROUND_S - arena.log.time_s()).into()),
+            ("wave", ["1", "2", "boss"][arena.phase].to_owned()),
+        ];
+        hud::figures_at(canvas, SIZE.y - 62.0, &figures);
         arena.enemies.iter().for_each(|enemy| self.draw_enemy(canvas, enemy));
         for shot in &arena.shots {
             let tip = self.shown(shot.position, shot.velocity);
@@ -163,12 +170,6 @@ impl Live for LiveArena {
         self.sparks.draw(canvas, self.now_s, |at| Some((at, 1.0)));
         canvas.ring(reticle, 10.0, 2.0, if arena.locked_on.is_some() { MINT } else { WHITE });
         canvas.disc(reticle, 2.0, WHITE);
-        let figures = [
-            ("health", format!("{} / {}", arena.log.health, arena.rules.health)),
-            hud::time_left((ROUND_S - arena.log.time_s()).into()),
-            ("wave", ["1", "2", "boss"][arena.phase].to_owned()),
-        ];
-        hud::figures(canvas, &figures);
     }
 
     fn focus(&self) -> Option<Vec2> {

@@ -74,7 +74,7 @@ fn patch_table(table: &mut dyn TableLike, old: &InlineTable, new: &InlineTable, 
                 (ArrayOfTables::new().into(), old.cloned().unwrap_or(Array::new().into()))
             }
             (_, old) => (
-                Item::Value(new.clone()),
+                Item::Value(laid_out(new)),
                 old.filter(|_| table.contains_key(key)).unwrap_or(new).clone(),
             ),
         };
@@ -116,12 +116,7 @@ fn compare<'a>(
 fn patch_list(list: &mut Array, old: &Array, new: &Array) {
     let (pairs, removed, added) = compare(old, new);
     list.iter_mut().zip(&pairs).for_each(|(value, (old, new))| patch_value(value, old, new));
-    let (at, is_targets) =
-        (pairs.len(), added.first().is_some_and(|value| value.is_inline_table()));
-    if list.is_empty() && is_targets {
-        list.set_trailing("\n");
-        list.set_trailing_comma(true);
-    }
+    let at = pairs.len();
     // A comment at the end of a line is kept with the value after it, but is about the one before.
     let split =
         |gap: String| gap.find('\n').map(|end| (gap[..end].to_owned(), gap[end..].to_owned()));
@@ -130,6 +125,7 @@ fn patch_list(list: &mut Array, old: &Array, new: &Array) {
         (at..).zip(&added).for_each(|(index, &value)| list.insert(index, value.clone()));
         if removed + added.len() > 0 && !list.to_string().contains('\n') {
             list.fmt();
+            spread(list);
         }
         return;
     };
@@ -148,6 +144,27 @@ fn patch_list(list: &mut Array, old: &Array, new: &Array) {
     }
 }
 
+/// Gives each of several targets a line.
+fn spread(list: &mut Array) {
+    if list.len() > 1 && list.iter().all(Value::is_inline_table) {
+        list.iter_mut().for_each(|value| value.decor_mut().set_prefix("\n  "));
+        list.set_trailing("\n");
+        list.set_trailing_comma(true);
+    }
+}
+
+fn laid_out(value: &Value) -> Value {
+    let mut value = value.clone();
+    match &mut value {
+        Value::Array(list) => spread(list),
+        Value::InlineTable(group) => {
+            group.get_mut("targets").and_then(Value::as_array_mut).into_iter().for_each(spread)
+        }
+        _ => {}
+    }
+    value
+}
+
 /// The space and comments before a value, or before the list's end.
 fn gap(list: &Array, index: usize) -> String {
     let raw = list.get(index).map_or(Some(list.trailing()), |value| value.decor().prefix());
@@ -163,8 +180,9 @@ fn patch_tables(tables: &mut ArrayOfTables, old: &Array, new: &Array) {
     }
     (0..removed).for_each(|_| _ = tables.remove(pairs.len()));
     let mut all: Vec<Table> = std::mem::take(tables).into_iter().collect();
-    let added =
-        added.into_iter().filter_map(|value| Some(value.as_inline_table()?.clone().into_table()));
+    let added = added
+        .into_iter()
+        .filter_map(|value| Some(laid_out(value).as_inline_table()?.clone().into_table()));
     all.splice(pairs.len()..pairs.len(), added);
     tables.extend(all);
 }

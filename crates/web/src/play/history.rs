@@ -88,7 +88,7 @@ impl History {
                     @for (index, (_, (name, value))) in groups() {
                         span class={ "key series" (index) } { (name) " " b data-factor=(name) { (format!("{value:.2}")) } }
                     }
-                    @if groups().len() == 0 { "No help" }
+                    span.hint { (if groups().len() == 0 { "No help" } else { "Each as % of its peak" }) }
                 }
                 svg viewBox=(plot.view_box()) role="img" aria-label="Help, as a percentage of its recent peak" {
                     (plot.grid("s"))

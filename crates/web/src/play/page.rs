@@ -28,9 +28,9 @@ pub(super) fn page(title: &Title, arcade: &Arcade, query: &str) -> Markup {
 
 fn slider(label: &str, name: &str, [min, max, step, value]: [f64; 4], unit: &str) -> Markup {
     html! {
-        label.slider {
+        label.slider for=(name) {
             span { (label) } span { output {} (unit) }
-            input type="range" name=(name) min=(min) max=(max) step=(step) value=(value);
+            input id=(name) type="range" name=(name) min=(min) max=(max) step=(step) value=(value);
         }
     }
 }
@@ -39,7 +39,7 @@ fn latency(arcade: &Arcade) -> Markup {
     html! {
         fieldset {
             legend { "Latency" }
-            (slider("Added round trip", "delay_ms", [0.0, arcade.delay_ms.max(500.0), 5.0, arcade.delay_ms], " ms"))
+            (slider("Added round trip", "delay_ms", [0.0, arcade.delay_ms.max(500.0), 1.0, arcade.delay_ms], " ms"))
             (slider("Jitter", "jitter_ms", [0.0, 60.0, 1.0, 0.0], " ms"))
             label.row title="Adds latency that changes with time. Start with --trace FILE for your own" {
                 "Trace"
@@ -81,7 +81,7 @@ fn help(title: &Title, arcade: &Arcade) -> Markup {
                 }
             }
             div #manual { @for attribute in &title.greeting().attributes { (manual(attribute)) } }
-            p.hint { kbd { "B" } " switches help off and on." }
+            p.hint { "Add 120 ms, play, and press " kbd { "B" } " to switch help off and on." }
         }
     }
 }

@@ -62,6 +62,13 @@ fn a_change_touches_only_its_own_value() {
 }
 
 #[test]
+fn a_file_that_windows_marked_as_utf_8_can_be_changed() {
+    let (_folder, mut document) = open(&format!("\u{feff}{WRITTEN}"));
+    make(&mut document, drag(1.75)).unwrap();
+    assert!(document.text().ends_with(&WRITTEN.replace("1.5]", "1.75]")));
+}
+
+#[test]
 fn a_removed_group_takes_only_its_own_comments_with_it() {
     let (_folder, mut document) = open(WRITTEN);
     make(&mut document, Change::RemoveGroup { group: 0 }).unwrap();

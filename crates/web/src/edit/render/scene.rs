@@ -46,8 +46,8 @@ pub(super) fn scene(bench: &Workbench, tab: &Tab) -> Markup {
                 (button("None", "Picks nothing", Action::PickNone, any_picked))
             }
             div.line {
-                (button("Add to this group", "The picked things follow the curve that is shown", Action::AddPicked { new_group: false }, any_picked && shown.is_some()))
-                (button("Add to a new group", "The picked things get a curve of their own", Action::AddPicked { new_group: true }, any_picked))
+                (button("Add to group", "The picked things follow the curve that is shown", Action::AddPicked { new_group: false }, any_picked && shown.is_some()))
+                (button("Add to new group", "The picked things get a curve of their own", Action::AddPicked { new_group: true }, any_picked))
             }
         }
     }
