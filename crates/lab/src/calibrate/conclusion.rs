@@ -10,6 +10,8 @@ use crate::stats::{self, Estimate, Z_95};
 const CURVE_STEPS: usize = 25;
 /// Where the score with help is known no better than this, the data cannot tell.
 const WIDEST_USEFUL_MARGIN: f64 = 0.1;
+/// Far along a line through fewer rounds than this, even a wide interval can be too narrow.
+const FEWEST_TO_WITHDRAW: usize = 500;
 /// A shortfall this small is as good as parity.
 const NEGLIGIBLE: f64 = 0.005;
 
@@ -181,9 +183,8 @@ impl<'a> Conclusion<'a> {
         self.unhelped.as_ref().zip(self.at_limit.as_ref()).is_some_and(|(unhelped, at_limit)| {
             let (without, with) = (unhelped.effect(latency_ms), at_limit.effect(latency_ms));
             let gain = self.surface.link.sign * (with.value - without.value);
-            let margin = with.margin().hypot(without.margin());
-            // Far along a line through few rounds, a wide interval can still be too narrow.
-            margin < WIDEST_USEFUL_MARGIN && gain + 2.0 * margin < -TOLERANCE
+            self.observations.len() >= FEWEST_TO_WITHDRAW
+                && gain + with.margin().hypot(without.margin()) < -NEGLIGIBLE
         })
     }
 
