@@ -78,9 +78,10 @@ fn a_player_who_reads_nothing_holds_nobody_up() {
     say(&mut stuck, json!({ "screen_hz": 240 }));
     let mut other = connect(&server, "/play/tanks", None).unwrap();
     say(&mut other, json!({ "screen_hz": 240 }));
-    for number in 0..300 {
-        await_text(&mut other, &format!("\"number\":{number},"));
-        say(&mut other, json!({ "ack": number }));
+    for _ in 0..300 {
+        let message: Value = serde_json::from_str(&await_text(&mut other, "{\"frame\":")).unwrap();
+        assert_eq!(message["frame"]["phase"], "ready");
+        say(&mut other, json!({ "ack": message["frame"]["number"] }));
     }
 }
 
