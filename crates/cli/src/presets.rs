@@ -8,13 +8,23 @@ use lagfair::{LoadError, Location, Profile};
 pub struct Preset {
     pub name: &'static str,
     pub text: &'static str,
+    /// It holds a study's values for one of the reference games.
+    pub is_a_papers: bool,
 }
 
 pub const PRESETS: [Preset; 4] = [
-    Preset { name: "hitbox", text: include_str!("../presets/hitbox.toml") },
-    Preset { name: "platformer", text: include_str!("../presets/platformer.toml") },
-    Preset { name: "aim-2024", text: include_str!("../presets/aim-2024.toml") },
-    Preset { name: "flappy-2020", text: include_str!("../presets/flappy-2020.toml") },
+    Preset { name: "hitbox", text: include_str!("../presets/hitbox.toml"), is_a_papers: false },
+    Preset {
+        name: "platformer",
+        text: include_str!("../presets/platformer.toml"),
+        is_a_papers: false,
+    },
+    Preset { name: "aim-2024", text: include_str!("../presets/aim-2024.toml"), is_a_papers: true },
+    Preset {
+        name: "flappy-2020",
+        text: include_str!("../presets/flappy-2020.toml"),
+        is_a_papers: true,
+    },
 ];
 
 /// The profile in this file or, where there is no such file, the preset of this name.

@@ -32,7 +32,7 @@ pub struct ServeArgs {
 impl ServeArgs {
     /// The games, with the papers' profiles.
     pub fn arcade(&self) -> Result<Arcade> {
-        let papers = PRESETS.iter().filter(|preset| preset.name.contains("-20"));
+        let papers = PRESETS.iter().filter(|preset| preset.is_a_papers);
         let profiles =
             papers.map(|preset| Ok((preset.name.to_owned(), Profile::from_toml(preset.text)?)));
         Ok(Arcade {

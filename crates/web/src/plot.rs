@@ -8,9 +8,14 @@ const LEFT: f64 = 44.0;
 const BOTTOM: f64 = 22.0;
 const MARGIN: f64 = 12.0;
 
-/// A number with at most three decimals, and none that it does not need.
+/// To three decimals.
+pub(crate) fn tidy(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
+
+/// The same as text, with no decimal that it does not need.
 pub(crate) fn number(value: f64) -> String {
-    ((value * 1e3).round() / 1e3 + 0.0).to_string()
+    (tidy(value) + 0.0).to_string()
 }
 
 /// Maps values to a picture's pixels.

@@ -25,7 +25,7 @@ pub struct Play {
     #[arg(long)]
     profile: Option<PathBuf>,
     /// The added round trip to start with
-    #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = |text: &str| parse::within(text, 0.0..=2000.0))]
+    #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = |text: &str| parse::within(text, 0.0..=Arcade::MOST_ADDED_MS))]
     delay: f64,
     /// One of a game's settings
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse::named)]
@@ -52,11 +52,8 @@ impl Play {
         }
         if let Some(path) = &self.profile {
             let (name, profile) = (path.display().to_string(), load_profile(path)?);
-            let drives = |each: &&Title| {
-                profile.attributes().any(|name| each.greeting().attribute(name).is_ok())
-            };
             ensure!(
-                TITLES.iter().any(drives),
+                TITLES.iter().any(|each| each.greeting().is_driven_by(&profile)),
                 "{name} drives no attribute of a reference game; `lagfair games` lists them"
             );
             arcade.profiles.retain(|(known, _)| *known != name);

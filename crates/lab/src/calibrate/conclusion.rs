@@ -178,14 +178,18 @@ impl<'a> Conclusion<'a> {
         points
     }
 
+    /// How much easier the most help makes the game than none, where `effect` reads each line.
+    fn gain_at_limit(&self, effect: impl Fn(&Line) -> Estimate) -> Option<Estimate> {
+        let (without, with) = (effect(self.unhelped.as_ref()?), effect(self.at_limit.as_ref()?));
+        let gain = self.surface.link.sign * (with.value - without.value);
+        Some(Estimate::around(gain, with.margin().hypot(without.margin())))
+    }
+
     /// Whether the most help is clearly worse than none at this latency.
     fn limit_hurts(&self, latency_ms: f64) -> bool {
-        self.unhelped.as_ref().zip(self.at_limit.as_ref()).is_some_and(|(unhelped, at_limit)| {
-            let (without, with) = (unhelped.effect(latency_ms), at_limit.effect(latency_ms));
-            let gain = self.surface.link.sign * (with.value - without.value);
-            self.observations.len() >= FEWEST_TO_WITHDRAW
-                && gain + with.margin().hypot(without.margin()) < -NEGLIGIBLE
-        })
+        let gain = self.gain_at_limit(|line| line.effect(latency_ms));
+        self.observations.len() >= FEWEST_TO_WITHDRAW
+            && gain.is_some_and(|gain| gain.high < -NEGLIGIBLE)
     }
 
     /// Whether the most help, with next to no latency, leaves the score where it is.
@@ -199,16 +203,8 @@ impl<'a> Conclusion<'a> {
 
     /// Whether help clearly makes the game easier. It is an error if it clearly does the opposite.
     fn helps(&self, furthest: f64, path: &HelpPath) -> Result<bool> {
-        let by_lines =
-            self.unhelped.as_ref().zip(self.at_limit.as_ref()).map(|(unhelped, at_limit)| {
-                let latencies_ms = round_latencies(self.top_ms, 5);
-                let (without, with) =
-                    (unhelped.mean_effect(&latencies_ms), at_limit.mean_effect(&latencies_ms));
-                Estimate::around(
-                    self.surface.link.sign * (with.value - without.value),
-                    with.margin().hypot(without.margin()),
-                )
-            });
+        let latencies_ms = round_latencies(self.top_ms, 5);
+        let by_lines = self.gain_at_limit(|line| line.mean_effect(&latencies_ms));
         let gains = || by_lines.into_iter().chain([self.surface.ease_from_help(furthest)]);
         // Wider than 95%, because two tests get a chance.
         let clearly = |gain: Estimate| gain.value.abs() > 1.4 * gain.margin() + NEGLIGIBLE;

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::chart::{Layer, Mark, PALETTE, VERMILION};
+use super::chart::PALETTE;
 use super::frame::{A_MODEL, Sheet, page};
 use super::words::{fine_percent, ms, percent, short};
 use crate::{Calibration, Comparison, Contender, Verdict};
@@ -61,24 +61,10 @@ impl Comparison {
     /// One HTML page that needs no other file.
     pub fn report_html(&self) -> String {
         let chart = self.calibrated().next().map(|(_, first)| {
-            let unhelped = Layer {
-                name: "Without help".to_owned(),
-                colour: VERMILION,
-                mark: Mark::Line,
-                points: first.along_curve(|point| point.uncompensated),
-            };
-            let helped =
-                self.calibrated().zip(PALETTE.into_iter().cycle()).map(|((name, each), colour)| {
-                    let points =
-                        each.rows.iter().map(|row| (row.latency_ms, row.intervals.compensated));
-                    Layer {
-                        name: name.to_owned(),
-                        colour,
-                        mark: Mark::Points,
-                        points: points.collect(),
-                    }
-                });
-            let layers = [first.parity_band(), unhelped].into_iter().chain(helped).collect();
+            let coloured = self.calibrated().zip(PALETTE.into_iter().cycle());
+            let helped = coloured.map(|((name, each), colour)| each.helped_points(name, colour));
+            let layers =
+                [first.parity_band(), first.unhelped_line()].into_iter().chain(helped).collect();
             let mut chart = first.chart((860, 420), "Score against local play", percent, layers);
             chart.unreachable_from_ms = None;
             chart.render()

@@ -1,6 +1,7 @@
 use lagfair::spec::Mode;
 use lagfair::trial::Better;
 use maud::{Markup, html};
+use plotters::style::RGBColor;
 
 use super::chart::{BLUE, Chart, GREEN, GREY, Layer, Mark, ORANGE, PURPLE, VERMILION};
 use super::frame::{A_MODEL, page};
@@ -104,10 +105,7 @@ impl Calibration {
         }
     }
 
-    pub(super) fn along_curve(
-        &self,
-        part: impl Fn(&CurvePoint) -> Estimate,
-    ) -> Vec<(f64, Estimate)> {
+    fn along_curve(&self, part: impl Fn(&CurvePoint) -> Estimate) -> Vec<(f64, Estimate)> {
         self.curve.iter().map(|point| (point.latency_ms, part(point))).collect()
     }
 
@@ -133,29 +131,28 @@ impl Calibration {
         Layer { name, colour: GREY, mark: Mark::Band, points: self.along_curve(|_| band) }
     }
 
+    pub(super) fn unhelped_line(&self) -> Layer {
+        let points = self.along_curve(|point| point.uncompensated);
+        Layer { name: "Without help".to_owned(), colour: VERMILION, mark: Mark::Line, points }
+    }
+
+    /// Each row's score with help.
+    pub(super) fn helped_points(&self, name: &str, colour: RGBColor) -> Layer {
+        let points = self.rows.iter().map(|row| (row.latency_ms, row.intervals.compensated));
+        Layer { name: name.to_owned(), colour, mark: Mark::Points, points: points.collect() }
+    }
+
     fn score_chart(&self) -> Chart {
-        let line = |name: &str, colour, points| Layer {
-            name: name.to_owned(),
-            colour,
-            mark: Mark::Line,
-            points,
-        };
         let helped = match self.check {
-            Some(_) => {
-                let points = self
-                    .rows
-                    .iter()
-                    .map(|row| (row.latency_ms, row.intervals.compensated))
-                    .collect();
-                Layer { mark: Mark::Points, ..line("With help, on fresh rounds", BLUE, points) }
-            }
-            None => line("With help, as fitted", BLUE, self.along_curve(|point| point.compensated)),
+            Some(_) => self.helped_points("With help, on fresh rounds", BLUE),
+            None => Layer {
+                name: "With help, as fitted".to_owned(),
+                colour: BLUE,
+                mark: Mark::Line,
+                points: self.along_curve(|point| point.compensated),
+            },
         };
-        let mut layers = vec![
-            self.parity_band(),
-            line("Without help", VERMILION, self.along_curve(|point| point.uncompensated)),
-            helped,
-        ];
+        let mut layers = vec![self.parity_band(), self.unhelped_line(), helped];
         layers.extend(measured(&self.comparisons, "With "));
         self.chart((860, 380), "Score against local play", percent, layers)
     }

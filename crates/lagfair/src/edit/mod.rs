@@ -30,6 +30,7 @@ use connection::Event;
 pub use messages::*;
 
 use crate::clock::millis;
+pub use crate::json_lines::send as write_message;
 use crate::{Compensator, MAX_LATENCY_MS};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -103,11 +104,6 @@ impl EditorLink {
     /// How long the game should hold its input, so that the developer feels the sample latency.
     pub fn input_delay(&self) -> Duration {
         millis(self.sample.map_or(0.0, |sample| sample.delay_ms)).min(millis(MAX_LATENCY_MS))
-    }
-
-    /// Has the catalogue sent again, as after a change of level.
-    pub fn relist(&mut self) {
-        self.list_asked = self.is_connected();
     }
 
     /// Sends what `catalogue` returns, if the editor wants it.

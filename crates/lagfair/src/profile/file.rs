@@ -36,12 +36,13 @@ pub enum LoadError {
 impl Profile {
     /// Reads a profile from a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        parse(path.as_ref(), read(path.as_ref()))
+        parse(path.as_ref(), Self::read_text(path.as_ref()))
     }
-}
 
-fn read(path: &Path) -> io::Result<String> {
-    io::read_to_string(File::open(path)?.take(Profile::MAX_BYTES as u64 + 1))
+    /// A profile's file as text, cut off just past the most that a profile may be.
+    pub fn read_text(path: &Path) -> io::Result<String> {
+        io::read_to_string(File::open(path)?.take(Self::MAX_BYTES as u64 + 1))
+    }
 }
 
 fn parse(path: &Path, text: io::Result<String>) -> Result<Profile, LoadError> {
@@ -86,7 +87,7 @@ impl ProfileWatcher {
         let watch = move || {
             let mut last = None;
             loop {
-                let text = read(&path);
+                let text = Profile::read_text(&path);
                 let seen = Some(text.as_ref().map(String::clone).map_err(io::Error::kind));
                 if seen != last && loaded.send(parse(&path, text)).is_err() {
                     break;

@@ -73,6 +73,11 @@ impl Greeting {
         found.ok_or_else(|| UnknownName::new("attribute", name, names))
     }
 
+    /// Whether `profile` drives any of the attributes.
+    pub fn is_driven_by(&self, profile: &Profile) -> bool {
+        self.attributes.iter().any(|each| profile.attribute(&each.name).is_some())
+    }
+
     /// A player who gets exactly the help that `trial` asks for, so that a game reads its values
     /// in a trial as it does in play.
     pub fn compensator(&self, trial: &Trial) -> Result<Compensator, String> {

@@ -40,6 +40,8 @@ pub use parts::{
     Adaptation, Attribute, Better, Easier, Effort, Score, Setting, Supports, Technique,
 };
 
+pub use crate::json_lines::send;
+
 /// The longest line that either side of the protocol reads as a message.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -69,12 +71,4 @@ pub fn respond(
         line.clear();
     }
     Ok(())
-}
-
-/// Writes one message as a line, in one piece so that other output cannot land inside it.
-pub fn send(output: &mut impl Write, message: &impl serde::Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    output.write_all(&line)?;
-    output.flush()
 }

@@ -3,12 +3,10 @@
 use lagfair::MAX_LATENCY_MS;
 use lagfair::spec::{BlendStop, Curve, GroupSpec, Mode, Point};
 
+use crate::plot::tidy;
+
 pub(super) const KINDS: [&str; 8] =
     ["points", "bezier", "steps", "linear", "exponential", "logarithmic", "power", "blend"];
-
-fn tidy(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0
-}
 
 pub(super) fn at_stop(curve: &mut Curve, stop: Option<usize>) -> Option<&mut Curve> {
     match (stop, curve) {

@@ -1,6 +1,6 @@
 //! The open file: its text, its past, and what is on disk.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -43,8 +43,6 @@ pub(super) struct Document {
     later: Vec<Version>,
     /// The last change was part of a drag that has not ended.
     dragging: bool,
-    /// Rises with every change.
-    revision: u64,
 }
 
 fn blank() -> String {
@@ -55,15 +53,8 @@ impl Document {
     pub(super) fn open(path: &Path) -> Result<Self, DocumentError> {
         let current = Version { text: blank(), profile: Profile::default() };
         let (earlier, later) = Default::default();
-        let mut document = Self {
-            path: path.to_owned(),
-            on_disk: None,
-            current,
-            earlier,
-            later,
-            dragging: false,
-            revision: 0,
-        };
+        let mut document =
+            Self { path: path.to_owned(), on_disk: None, current, earlier, later, dragging: false };
         document.revert()?;
         document.earlier.clear();
         Ok(document)
@@ -79,10 +70,6 @@ impl Document {
 
     pub(super) fn profile(&self) -> &Profile {
         &self.current.profile
-    }
-
-    pub(super) fn revision(&self) -> u64 {
-        self.revision
     }
 
     pub(super) fn is_modified(&self) -> bool {
@@ -123,13 +110,13 @@ impl Document {
         self.later.extend(
             self.earlier.pop().map(|version| std::mem::replace(&mut self.current, version)),
         );
-        (self.dragging, self.revision) = (false, self.revision + 1);
+        self.end_drag();
     }
 
     pub(super) fn redo(&mut self) {
         self.earlier
             .extend(self.later.pop().map(|version| std::mem::replace(&mut self.current, version)));
-        (self.dragging, self.revision) = (false, self.revision + 1);
+        self.end_drag();
     }
 
     /// Goes back to what is on disk now. That can be undone.
@@ -143,12 +130,13 @@ impl Document {
         Ok(())
     }
 
-    /// Takes up a change made on disk, if there is nothing here that it would replace.
-    pub(super) fn follow_disk(&mut self) -> Result<(), DocumentError> {
+    /// Takes up a change made on disk, if there is nothing here that it would replace, and says
+    /// whether it did.
+    pub(super) fn follow_disk(&mut self) -> Result<bool, DocumentError> {
         // Some editors remove or empty a file for a moment as they save it.
         let changed =
             self.read()?.is_some_and(|text| !text.is_empty() && Some(text) != self.on_disk);
-        if changed && !self.is_modified() { self.revert() } else { Ok(()) }
+        if changed && !self.is_modified() { self.revert().map(|()| true) } else { Ok(false) }
     }
 
     pub(super) fn save(&mut self) -> Result<(), DocumentError> {
@@ -162,21 +150,18 @@ impl Document {
             return Err(DocumentError::ChangedOnDisk);
         }
         file.commit().map_err(failed)?;
-        (self.on_disk, self.revision) = (Some(self.current.text.clone()), self.revision + 1);
+        self.on_disk = Some(self.current.text.clone());
         Ok(())
     }
 
     fn read(&self) -> Result<Option<String>, DocumentError> {
-        match std::fs::File::open(&self.path)
-            .and_then(|file| io::read_to_string(file.take(Profile::MAX_BYTES as u64 + 1)))
-        {
+        match Profile::read_text(&self.path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             read => read.map(Some).map_err(|cause| DocumentError::File(self.path.clone(), cause)),
         }
     }
 
     fn replace(&mut self, version: Version, is_drag: bool) {
-        self.revision += 1;
         if version.text == self.current.text {
             return;
         }

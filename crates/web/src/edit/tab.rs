@@ -63,7 +63,10 @@ impl Tab {
     ) -> Result<(), String> {
         match action {
             Action::Change(change) => self.change(change, bench)?,
-            Action::Release => (self.held_axes, ()) = (None, bench.document.end_drag()),
+            Action::Release => {
+                self.held_axes = None;
+                bench.document.end_drag();
+            }
             Action::Undo => bench.document.undo(),
             Action::Redo => bench.document.redo(),
             Action::Revert => bench.document.revert().map_err(|fault| fault.to_string())?,
@@ -107,7 +110,7 @@ impl Tab {
     fn change(&mut self, change: Change, bench: &mut Workbench) -> Result<(), String> {
         let is_drag = matches!(change, Change::Drag { .. });
         self.held_axes =
-            self.held_axes.or_else(|| render::axes(bench, self.group)).filter(|_| is_drag);
+            if is_drag { self.held_axes.or_else(|| render::axes(bench, self.group)) } else { None };
         if change == Change::AddGroup {
             self.group = bench.document.profile().groups().len();
         }

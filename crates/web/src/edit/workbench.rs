@@ -71,10 +71,10 @@ impl Workbench {
     }
 
     pub(super) fn follow_disk(&mut self) {
-        let revision = self.document.revision();
-        self.disk_fault = self.document.follow_disk().err().map(|fault| fault.to_string());
-        if self.document.revision() != revision {
+        let followed = self.document.follow_disk();
+        if matches!(followed, Ok(true)) {
             self.tell_games();
         }
+        self.disk_fault = followed.err().map(|fault| fault.to_string());
     }
 }

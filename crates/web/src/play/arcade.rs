@@ -40,6 +40,9 @@ pub struct NamedTrace {
 }
 
 impl Arcade {
+    /// The most latency that can be added. Held frames take memory, and no game is playable beyond it.
+    pub const MOST_ADDED_MS: f64 = 2000.0;
+
     /// The name of the choice of profile that connects a game to the editor.
     pub const FROM_THE_EDITOR: &str = "editor";
 
@@ -53,10 +56,8 @@ impl Arcade {
                     .contents_utf8()?;
                 Some((name.to_owned(), Profile::from_toml(text).ok()?))
             });
-        let drives = |(_, profile): &&(String, Profile)| {
-            profile.attributes().any(|name| greeting.attribute(name).is_ok())
-        };
-        calibrated.chain(self.profiles.iter().filter(drives).cloned()).collect()
+        let offered = self.profiles.iter().filter(|(_, profile)| greeting.is_driven_by(profile));
+        calibrated.chain(offered.cloned()).collect()
     }
 
     pub(super) fn traces(&self) -> impl Iterator<Item = NamedTrace> {

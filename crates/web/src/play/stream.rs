@@ -6,8 +6,8 @@ use std::time::Duration;
 use lagfair::link::{DelayLine, Jitter, Link, LinkSpec};
 use lagfair_games::live::Input;
 
-/// Held frames take memory, and no game is playable beyond this.
-const MOST_ADDED_MS: f64 = 2000.0;
+use super::Arcade;
+
 /// Frames stop while the oldest unanswered one is overdue by this much, so that none queue up.
 const PATIENCE: Duration = Duration::from_secs(1);
 /// One is sent this often even so, in case the answers were lost with dropped frames.
@@ -47,7 +47,7 @@ impl Stream {
 
     /// Adds half of this round trip to each direction, and returns as much of it as is allowed.
     pub(super) fn add(&mut self, delay_ms: f64, jitter: &Jitter) -> f64 {
-        let delay_ms = delay_ms.clamp(0.0, MOST_ADDED_MS);
+        let delay_ms = delay_ms.clamp(0.0, Arcade::MOST_ADDED_MS);
         let spec =
             LinkSpec { delay_ms: delay_ms / 2.0, jitter: jitter.one_way(), ..Default::default() };
         self.up.0.set_spec(spec.clone());
