@@ -1,5 +1,7 @@
 //! A paper's experiment: several grids, each beside the figures that the paper reported.
 
+use std::collections::BTreeSet;
+
 use lagfair::trial::Values;
 use serde::{Deserialize, Serialize};
 
@@ -99,7 +101,8 @@ impl Experiment {
 impl Replication {
     /// A lone grid's results, with all of its measures.
     pub fn of_grid(grid: Grid, simulation: Simulation) -> Self {
-        let metrics = simulation.rows.iter().take(1).flat_map(|row| row.metrics.keys());
+        let metrics: BTreeSet<_> =
+            simulation.rows.iter().flat_map(|row| row.metrics.keys()).collect();
         let measures = [&simulation.score].into_iter().chain(metrics).cloned().collect();
         let title = simulation.game.clone();
         let experiment = Experiment {

@@ -49,3 +49,12 @@ fn a_grid_of_two_settings_is_drawn_as_a_heat_map() {
     desk.output("simulate tanks --latency 500 --set tank_size=0.5,1,2 --set shot_speed=0.5,1,2 --set match_s=30 --rounds 2 --out .");
     assert_eq!(desk.read("report.html").matches("<td style").count(), 9);
 }
+
+#[test]
+fn a_metric_that_only_some_rows_have_is_shown() {
+    assert!(
+        Desk::new()
+            .output("simulate rhythm --latency 60 --set personal_rate=0,0.5 --rounds 2")
+            .contains("help_kept")
+    );
+}
