@@ -27,33 +27,32 @@ impl Bot {
             mouse: DelayedMouse::for_trial(trial, person.aiming.local_delay_s),
             visible_radius: rules.target_size_m / 2.0,
         };
-        (0..ticks(WARM_UP_S)).for_each(|_| bot.tick(range, help, |_, _| {}));
+        bot.play(WARM_UP_S, range, help, &mut |_, _| {});
         bot
     }
 
-    /// Plays one tick, and tells `on_shot` where the target was and whether it was hit.
-    #[inline]
-    pub(super) fn tick(
+    /// Plays for a whole number of ticks, and tells `on_shot` where the target was and whether it
+    /// was hit. With one copy of this loop, the compiler inlines the hand and the range into it.
+    pub(super) fn play(
         &mut self,
+        length_s: f64,
         range: &mut Range,
         help: &Help,
-        mut on_shot: impl FnMut([f64; 2], bool),
+        on_shot: &mut dyn FnMut([f64; 2], bool),
     ) {
-        let position = range.target();
-        let target = Target { id: range.targets_hit(), position, radius: self.visible_radius };
-        let action = self.aimer.step(Sight { cursor: range.crosshair(), target: Some(target) });
-        for stretch in self.mouse.tick(action) {
-            if stretch.fire
-                && let Some(hit) = range.fire(help)
-            {
-                self.aimer.learn(hit);
-                on_shot(position, hit);
+        for _ in 0..(length_s / TICK_S).round() as u32 {
+            let position = range.target();
+            let target = Target { id: range.targets_hit(), position, radius: self.visible_radius };
+            let action = self.aimer.step(Sight { cursor: range.crosshair(), target: Some(target) });
+            for stretch in self.mouse.tick(action) {
+                if stretch.fire
+                    && let Some(hit) = range.fire(help)
+                {
+                    self.aimer.learn(hit);
+                    on_shot(position, hit);
+                }
+                range.advance(stretch.length_s, stretch.travel.into(), help);
             }
-            range.advance(stretch.length_s, stretch.travel.into(), help);
         }
     }
-}
-
-pub(super) fn ticks(length_s: f64) -> u32 {
-    (length_s / TICK_S).round() as u32
 }

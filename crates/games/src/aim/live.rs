@@ -155,7 +155,7 @@ impl Live for LiveRange {
         while let Some(bot) = self.bot.as_mut().filter(|_| self.ticked.0 < self.now_s - 1e-9) {
             let before = [self.range.crosshair(), self.range.target()].map(DVec2::from);
             let mut shot = None;
-            bot.tick(&mut self.range, &help, |target, hit| shot = Some((target, hit)));
+            bot.play(TICK_S, &mut self.range, &help, &mut |target, hit| shot = Some((target, hit)));
             self.ticked = (self.ticked.0 + TICK_S, before);
             shot.into_iter().for_each(|(target, hit)| self.note_shot(target.into(), hit));
         }

@@ -72,7 +72,7 @@ impl Game for Aim {
         let help = Help::of(&self.0.compensator(trial)?, &rules);
         let (mut range, mut shots) = (Range::new(rules, trial.seed), Shots::default());
         let mut bot = Bot::new(trial, &rules, &mut range, &help);
-        (0..bot::ticks(round_s)).for_each(|_| bot.tick(&mut range, &help, |_, hit| shots.add(hit)));
+        bot.play(round_s, &mut range, &help, &mut |_, hit| shots.add(hit));
         Ok(shots.outcome())
     }
 }

@@ -108,25 +108,33 @@ impl Range {
     }
 
     /// Lets `length_s` pass, during which the player moves the crosshair by `travel`.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, length_s: f64, travel: [f64; 2], help: &Help) {
         let (mut travel, from) = (DVec2::from(travel), self.target);
         self.move_target(length_s);
         if help.friction > 0.0 || help.adhesion > 0.0 {
-            let [inner, outer] =
-                STICKY_SIDES.map(|sides| (sides * self.rules.target_size_m) as f32);
-            let [input, offset, moved] = [travel, from - self.crosshair, self.target - from]
-                .map(|each| each.as_vec2().into());
-            let helped =
-                Reticle { inner, outer }.travel(input, offset, moved, help.friction, help.adhesion);
-            travel = helped.map(f64::from).into();
+            travel = self.sticky_travel(travel, from, help);
         }
         self.crosshair = (self.crosshair + travel).clamp(-HALF_WALL, HALF_WALL);
         (self.now_s, self.ready_in_s) = (self.now_s + length_s, self.ready_in_s - length_s);
         if !help.rewind.is_zero() {
-            self.offsets
-                .record(Duration::from_secs_f64(self.now_s), (self.target - self.crosshair).into());
+            self.record_offset();
         }
+    }
+
+    /// The player's travel under friction and adhesion, where the target has just left `from`.
+    fn sticky_travel(&self, travel: DVec2, from: DVec2, help: &Help) -> DVec2 {
+        let [inner, outer] = STICKY_SIDES.map(|sides| (sides * self.rules.target_size_m) as f32);
+        let [input, offset, moved] =
+            [travel, from - self.crosshair, self.target - from].map(|each| each.as_vec2().into());
+        let helped =
+            Reticle { inner, outer }.travel(input, offset, moved, help.friction, help.adhesion);
+        helped.map(f64::from).into()
+    }
+
+    fn record_offset(&mut self) {
+        self.offsets
+            .record(Duration::from_secs_f64(self.now_s), (self.target - self.crosshair).into());
     }
 
     #[inline]
