@@ -29,6 +29,6 @@ impl Clock {
 
 /// Milliseconds as a duration, with negative numbers and NaN as zero.
 #[inline]
-pub(crate) fn millis(ms: f64) -> Duration {
+pub fn millis(ms: f64) -> Duration {
     Duration::try_from_secs_f64(ms.max(0.0) / 1000.0).unwrap_or(Duration::MAX)
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::clock::Clock;
@@ -21,6 +22,7 @@ pub struct Compensator {
     source: Source,
     override_ms: Option<f64>,
     level: Option<String>,
+    held: Option<LevelSpec>,
     variables: Vec<(String, f64)>,
     personal_share: f64,
     latency_ms: Option<f64>,
@@ -42,6 +44,7 @@ impl Compensator {
             source: Source::default(),
             override_ms: None,
             level: None,
+            held: None,
             variables: Vec::new(),
             personal_share: 1.0,
             latency_ms: None,
@@ -106,6 +109,11 @@ impl Compensator {
         self.latency_ms
     }
 
+    /// The latency that the samples give, even while another overrides it.
+    pub fn measured_ms(&self) -> Option<f64> {
+        self.estimator.latency_ms(self.ramps_at, &self.profile.spec().latency)
+    }
+
     /// The median change from one sample to the next, while samples are arriving.
     pub fn jitter_ms(&self) -> Option<f64> {
         self.estimator.jitter_ms(self.ramps_at)
@@ -150,6 +158,21 @@ impl Compensator {
         self.profile.spec().levels.iter().find(|level| level.name == *name)
     }
 
+    /// Holds these groups at these values and the rest at none, whatever the latency and the
+    /// level, as in a round of an experiment. `None` lets go.
+    pub fn hold(&mut self, values: Option<BTreeMap<String, f64>>) {
+        self.held = values.map(|mut values| {
+            values.retain(|_, value| value.is_finite());
+            LevelSpec { name: String::new(), latency_ms: None, values }
+        });
+        self.aim_ramps();
+    }
+
+    /// The values given to [`hold`](Self::hold), while they are in force.
+    pub fn held(&self) -> Option<&BTreeMap<String, f64>> {
+        self.held.as_ref().map(|held| &held.values)
+    }
+
     /// Sets a game variable that `blend` curves depend on. Non-finite values are ignored.
     pub fn set_variable(&mut self, name: &str, value: f64) {
         match self.variables.iter_mut().find(|(known, _)| known == name) {
@@ -166,7 +189,8 @@ impl Compensator {
     /// Where the profile has a `[personal]` table, better results shrink this player's help, and
     /// worse ones bring it back, but never past the profile's. Only play with automatic help counts.
     pub fn report_result(&mut self, against_intended: f64) {
-        let lagged = self.level.is_none() && self.latency_ms.is_some_and(|ms| ms > 0.0);
+        let automatic = self.level.is_none() && self.held.is_none();
+        let lagged = automatic && self.latency_ms.is_some_and(|ms| ms > 0.0);
         if let Some(personal) = self.profile.spec().personal.filter(|_| lagged)
             && against_intended.is_finite()
         {
@@ -222,8 +246,7 @@ impl Compensator {
     }
 
     fn current_latency_ms(&self) -> Option<f64> {
-        let estimate = || self.estimator.latency_ms(self.ramps_at, &self.profile.spec().latency);
-        self.override_ms.or_else(estimate)
+        self.override_ms.or_else(|| self.measured_ms())
     }
 
     fn follow_latency(&mut self) {
@@ -236,7 +259,8 @@ impl Compensator {
 
     fn aim_ramps(&mut self) {
         let spec = self.profile.spec();
-        let level = spec.levels.iter().find(|level| Some(&level.name) == self.level.as_ref());
+        let chosen = || spec.levels.iter().find(|level| Some(&level.name) == self.level.as_ref());
+        let level = self.held.as_ref().or_else(chosen);
         let latency_ms = level.map_or(self.latency_ms, |level| level.latency_ms).unwrap_or(0.0);
         let variable = |name: &str| {
             self.variables.iter().find(|(known, _)| known == name).map(|(_, value)| *value)

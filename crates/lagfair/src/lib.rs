@@ -58,6 +58,7 @@ pub mod technique;
 pub mod trial;
 
 pub use adjustment::Adjustment;
+pub use clock::millis;
 pub use compensator::Compensator;
 pub use estimator::{MAX_LATENCY_MS, Source};
 #[cfg(feature = "file")]

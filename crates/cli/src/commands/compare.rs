@@ -93,7 +93,7 @@ impl Compare {
             let name: String = contender.technique.name.chars().take(60).map(plain).collect();
             let folder = self.out.join(format!("{number}-{name}"));
             output::make_folder(&folder)?;
-            deliver::save(calibration, &folder)?;
+            deliver::save(calibration, None, &folder)?;
         }
         output::write_file(&self.out.join(output::REPORT), &comparison.report_html())
     }

@@ -8,6 +8,7 @@ mod rounds;
 use std::path::PathBuf;
 
 use lagfair::MAX_LATENCY_MS;
+use lagfair::trial::Attribute;
 use lagfair_table::{Column, Decimal, Table};
 pub use misses::calibrate_misses;
 pub use playtest::Playtest;
@@ -53,6 +54,8 @@ pub struct Log {
 pub struct LogOptions {
     /// The name of the profile's group.
     pub attribute: String,
+    /// A profile's groups, where the rounds moved them all together. The scale is the first's.
+    pub groups: Vec<Attribute>,
     /// The last latency on the curve, if lower than the log's highest.
     pub max_latency_ms: Option<f64>,
     /// The mean score or hit rate to aim for, if not local play's.

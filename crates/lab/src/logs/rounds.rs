@@ -29,7 +29,10 @@ pub fn calibrate_rounds(
     let measure = Measure::named(Score::higher(score_column), score)?;
     measure.check_target(options.target)?;
     read.pool_if_unpaired();
-    let (path, rows) = easier_way(&read, &options.attribute, &measure)?;
+    let (path, rows) = match &options.groups[..] {
+        [] => easier_way(&read, &options.attribute, &measure)?,
+        groups => along_groups(&read, groups)?,
+    };
 
     let link = Link::new(&measure, &rows)?;
     let goal = options.target.map_or(Estimate::exact(0.0), |target| link.effect_of(target));
@@ -53,18 +56,7 @@ fn easier_way(read: &Rows, name: &str, measure: &Measure) -> Result<(HelpPath, V
     let scales = || read.rows.iter().map(|row| row.position);
     let (min, max) = (scales().fold(f64::MAX, f64::min), scales().fold(f64::MIN, f64::max));
     let neutral = if min > 0.0 { 1.0 } else { 0.0 };
-    let fault = |cause: String| Err(read.table.fault(None, cause).into());
-    let column = read.table.heading(SCALE);
-    if !read.rows.iter().any(|row| row.latency_ms == 0.0 && row.position == neutral) {
-        return fault(format!(
-            "no row has zero latency and a `{column}` of {neutral}, so there is no local play to match"
-        ));
-    }
-    if min == max {
-        return fault(format!(
-            "`{column}` is always {min}, so the log cannot tell what scaling does. With a game named, such a log can set its simulated players' adaptation"
-        ));
-    }
+    require_help_and_local_play(read, neutral)?;
     let toward = |easier| {
         let path = HelpPath::straight(vec![Attribute {
             easier,
@@ -73,12 +65,7 @@ fn easier_way(read: &Rows, name: &str, measure: &Measure) -> Result<(HelpPath, V
             neutral,
             ..Attribute::larger(name, max)
         }]);
-        let rows = read
-            .rows
-            .iter()
-            .map(|row| Observation { position: path.position(row.position), ..*row })
-            .collect();
-        (path, rows)
+        placed(read, path)
     };
     if max == neutral {
         return Ok(toward(Easier::Smaller));
@@ -88,6 +75,48 @@ fn easier_way(read: &Rows, name: &str, measure: &Measure) -> Result<(HelpPath, V
         || Surface::overall(&larger.1, Link::new(measure, &larger.1)?).ease_from_help(0.5).value
             >= 0.0;
     Ok(if helps { larger } else { toward(Easier::Smaller) })
+}
+
+/// The path of a profile's groups, as far as the log goes along it.
+fn along_groups(read: &Rows, groups: &[Attribute]) -> Result<(HelpPath, Vec<Observation>)> {
+    require_help_and_local_play(read, groups[0].neutral)?;
+    let (_, rows) = placed(read, HelpPath::straight(groups.to_vec()));
+    let furthest = rows.iter().map(|row| row.position).fold(0.0, f64::max);
+    // The log's figures are rounded.
+    if !(f64::MIN_POSITIVE..1.001).contains(&furthest) {
+        let Attribute { name, min, max, .. } = &groups[0];
+        let cause = format!(
+            "the profile's `{name}` runs from {min} to {max}, and the log's does not. Give the profile that the playtest used"
+        );
+        return Err(read.table.fault(None, cause).into());
+    }
+    let cut = |group: &Attribute| match group.easier {
+        Easier::Larger => Attribute { max: group.value_at(furthest), ..group.clone() },
+        Easier::Smaller => Attribute { min: group.value_at(furthest), ..group.clone() },
+    };
+    Ok(placed(read, HelpPath::straight(groups.iter().map(cut).collect())))
+}
+
+fn placed(read: &Rows, path: HelpPath) -> (HelpPath, Vec<Observation>) {
+    let place = |row: &Observation| Observation { position: path.position(row.position), ..*row };
+    let rows = read.rows.iter().map(place).collect();
+    (path, rows)
+}
+
+fn require_help_and_local_play(read: &Rows, neutral: f64) -> Result<()> {
+    let fault = |cause: String| Err(read.table.fault(None, cause).into());
+    let column = read.table.heading(SCALE);
+    if !read.rows.iter().any(|row| row.latency_ms == 0.0 && row.position == neutral) {
+        return fault(format!(
+            "no row has zero latency and a `{column}` of {neutral}, so there is no local play to match"
+        ));
+    }
+    if read.rows.iter().all(|row| row.position == neutral) {
+        return fault(format!(
+            "`{column}` is always {neutral}, so the log cannot tell what scaling does. With a game named, such a log can set its simulated players' adaptation"
+        ));
+    }
+    Ok(())
 }
 
 /// Fits each half of the players on its own, and reads off its score on everyone's curve.

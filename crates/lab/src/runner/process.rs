@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use lagfair::trial::{MAX_LINE_BYTES, Request, send};
+use lagfair::trial::{MAX_LINE_BYTES, MODE_VARIABLE, Request, send};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use serde_json::{Map, Value};
 
@@ -167,6 +167,7 @@ fn shell(line: &str) -> CommandWrap {
 
 fn piped(command: &mut std::process::Command) {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.env(MODE_VARIABLE, "trials");
 }
 
 /// Each line, cut at the protocol's limit.

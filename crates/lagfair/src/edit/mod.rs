@@ -106,6 +106,11 @@ impl EditorLink {
         millis(self.sample.map_or(0.0, |sample| sample.delay_ms)).min(millis(MAX_LATENCY_MS))
     }
 
+    /// Sends the editor a fresh catalogue at the next chance, as after a change of level.
+    pub fn relist(&mut self) {
+        self.list_asked = self.is_connected();
+    }
+
     /// Sends what `catalogue` returns, if the editor wants it.
     pub fn list_if_asked(&mut self, catalogue: impl FnOnce() -> Catalogue) {
         if self.list_asked {
@@ -144,7 +149,8 @@ impl EditorLink {
             .try_send(FromGame::Status(Status { latency_ms: player.latency_ms(), values }));
     }
 
-    fn help_at_ms(&self) -> Option<f64> {
+    /// The sample latency that help follows, if the editor has set one.
+    pub fn help_at_ms(&self) -> Option<f64> {
         self.sample?.help_at_ms
     }
 }

@@ -133,13 +133,14 @@ impl Profile {
         indices.find_map(|index| self.0.targets.get(index as usize)?.spec.writes)
     }
 
+    /// Whether one is a clone of the other.
     #[inline]
-    pub(crate) fn is(&self, other: &Self) -> bool {
+    pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// Whether a [`Rule`] from either profile means the same in the other.
-    pub(crate) fn has_targets_of(&self, other: &Self) -> bool {
+    pub fn has_targets_of(&self, other: &Self) -> bool {
         self.0.targets == other.0.targets
     }
 }

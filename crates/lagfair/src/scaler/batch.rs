@@ -28,11 +28,16 @@ pub(super) struct Batch<K, V: Scalable> {
     writes: Option<Writes>,
     pub(super) slots: Vec<Slot<K, V>>,
     suspicions: Vec<Suspicion<V>>,
+    /// The slots below this are still to be rescaled. Going down, no removal can hide one.
+    waiting: usize,
+    /// The adjustment has changed since the pass under way began, so another must follow.
+    outdated: bool,
 }
 
 impl<K, V: Scalable> Batch<K, V> {
     pub(super) fn new(rule: Rule, writes: Option<Writes>, adjustment: Adjustment) -> Self {
-        Self { rule, adjustment, writes, slots: Vec::new(), suspicions: Vec::new() }
+        let (slots, suspicions) = (Vec::new(), Vec::new());
+        Self { rule, adjustment, writes, slots, suspicions, waiting: 0, outdated: false }
     }
 
     pub(super) fn push(&mut self, key: K, base: V, world: &mut impl World<K, V>) {
@@ -44,26 +49,46 @@ impl<K, V: Scalable> Batch<K, V> {
 
     pub(super) fn swap_remove(&mut self, index: usize) -> K {
         self.suspicions.swap_remove(index);
+        self.waiting = self.waiting.min(self.suspicions.len());
         self.slots.swap_remove(index).key
     }
 
-    /// Rescales the values from `start` on, up to the first that the game has changed or removed.
+    /// Returns whether values now wait to be rescaled.
+    pub(super) fn adjust(&mut self, adjustment: Adjustment) -> bool {
+        self.outdated |= std::mem::replace(&mut self.adjustment, adjustment) != adjustment;
+        self.is_behind()
+    }
+
+    pub(super) fn is_behind(&self) -> bool {
+        self.outdated || self.waiting > 0
+    }
+
+    /// The lowest index of the next `most` values to rescale.
+    pub(super) fn next_stretch(&mut self, most: usize) -> usize {
+        if self.waiting == 0 && std::mem::take(&mut self.outdated) {
+            self.waiting = self.slots.len();
+        }
+        self.waiting.saturating_sub(most)
+    }
+
+    /// Rescales values down to `end`, or to the first that the game has changed or removed.
     // Inlined, the compiler forgets that `world` and the slots do not overlap.
     #[inline(never)]
-    pub(super) fn rescale_from(
+    pub(super) fn rescale_down_to(
         &mut self,
-        start: usize,
+        end: usize,
         world: &mut impl World<K, V>,
     ) -> Option<usize> {
         let adjustment = self.adjustment;
-        let stopped = self.slots[start..].iter_mut().position(|slot| {
+        let stopped = self.slots[end..self.waiting].iter_mut().rposition(|slot| {
             let untouched = slot.is_untouched(world);
             if untouched {
                 slot.write(&adjustment, world);
             }
             !untouched
         });
-        stopped.map(|offset| start + offset)
+        self.waiting = end + stopped.unwrap_or(0);
+        stopped.map(|_| self.waiting)
     }
 
     /// Takes in whatever the game did to one value, and brings it to the batch's adjustment.
@@ -86,7 +111,7 @@ impl<K, V: Scalable> Batch<K, V> {
             && let Some(verdict) = self.suspicions[index].note(&rewrite)
         {
             slot.base = verdict.base;
-            slot.write(&Adjustment::NONE, world);
+            slot.write(&Adjustment::NONE, &mut Restoring(world));
             return Found::Abandoned(verdict.likely);
         }
         slot.base = rewrite.new_base(declared.unwrap_or(Writes::Absolute));
@@ -97,7 +122,7 @@ impl<K, V: Scalable> Batch<K, V> {
     /// Puts one value back to its base, allowing for a write that has not been seen yet.
     pub(super) fn restore(&mut self, index: usize, world: &mut impl World<K, V>) {
         let adjustment = std::mem::replace(&mut self.adjustment, Adjustment::NONE);
-        self.reconcile(index, world);
+        self.reconcile(index, &mut Restoring(world));
         self.adjustment = adjustment;
     }
 }
@@ -114,5 +139,18 @@ impl<K, V: Scalable> Slot<K, V> {
         if effective != self.written {
             self.written = world.write(&self.key, effective);
         }
+    }
+}
+
+/// A world whose every write is a last one.
+struct Restoring<'a, W>(&'a mut W);
+
+impl<K, V, W: World<K, V>> World<K, V> for Restoring<'_, W> {
+    fn read(&self, key: &K) -> Option<V> {
+        self.0.read(key)
+    }
+
+    fn write(&mut self, key: &K, value: V) -> V {
+        self.0.restore(key, value)
     }
 }

@@ -15,6 +15,9 @@ use batch::{Batch, Found};
 const POLLED_PER_FRAME: usize = 16;
 /// A value that the game wrote is read every frame, until it has been left alone for this many.
 const BUSY_FRAMES: u32 = 120;
+/// A paced scaler rescales this many of a rule's values in a frame, or more to finish in time.
+const PACE: usize = 256;
+const MOST_FRAMES_TO_RESCALE: usize = 20;
 
 /// A game's values of type `V`, each known by a key `K`.
 pub trait World<K, V> {
@@ -23,6 +26,12 @@ pub trait World<K, V> {
 
     /// Sets the value, and returns what the game then holds, which a setter may have clamped.
     fn write(&mut self, key: &K, value: V) -> V;
+
+    /// The last write, which puts the base back. A world whose `write` may put a change off, as to
+    /// keep a wall from growing into the player, must not put this one off.
+    fn restore(&mut self, key: &K, base: V) -> V {
+        self.write(key, base)
+    }
 }
 
 impl<V: Copy> World<usize, V> for Vec<V> {
@@ -99,6 +108,9 @@ pub struct Scaler<K, V: Scalable> {
     /// The profile and revision that the values were last brought to.
     followed: Option<(Profile, u64)>,
     bindings_dropped: bool,
+    paced: bool,
+    /// Some batch has values that are still to be brought to its adjustment.
+    behind: bool,
     batches: Vec<Batch<K, V>>,
     batch_of: HashMap<Rule, usize>,
     places: HashMap<K, Place>,
@@ -122,6 +134,8 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
         Self {
             followed: None,
             bindings_dropped: false,
+            paced: false,
+            behind: false,
             batches: Vec::new(),
             batch_of: HashMap::new(),
             places: HashMap::new(),
@@ -130,6 +144,12 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
             extra_polls: 0,
             abandoned: Vec::new(),
         }
+    }
+
+    /// A scaler for a world whose writes are costly. Where more than 256 values share a rule, a
+    /// change reaches them over as many as 20 frames, so that no frame pays for all of them.
+    pub fn paced() -> Self {
+        Self { paced: true, ..Self::new() }
     }
 
     /// Starts scaling a value, taking what it holds now as its base. `rule` comes from the
@@ -159,11 +179,28 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
     #[inline]
     pub fn sync(&mut self, player: &Compensator, world: &mut impl World<K, V>) -> bool {
         self.follow(player, world);
+        if self.behind {
+            self.rescale(self.paced, world);
+        }
         if !self.busy.is_empty() {
             self.poll_busy(world);
         }
         self.poll_slice(world);
         std::mem::take(&mut self.bindings_dropped)
+    }
+
+    /// Finishes at once what a [`paced`](Self::paced) scaler has put off, as suits a loading screen.
+    pub fn catch_up(&mut self, world: &mut impl World<K, V>) {
+        while self.behind {
+            self.rescale(false, world);
+        }
+    }
+
+    /// Brings one value up to date, as after a write that the world put off.
+    pub fn refresh(&mut self, key: &K, world: &mut impl World<K, V>) {
+        if let Some(&Place { batch, index, .. }) = self.places.get(key) {
+            self.reconcile(batch, index, world);
+        }
     }
 
     /// Puts a value back to its base and stops scaling it.
@@ -179,7 +216,8 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
         for mut batch in self.batches.drain(..) {
             (0..batch.slots.len()).for_each(|index| batch.restore(index, world));
         }
-        *self = Self { abandoned: std::mem::take(&mut self.abandoned), ..Self::new() };
+        let abandoned = std::mem::take(&mut self.abandoned);
+        *self = Self { abandoned, paced: self.paced, ..Self::new() };
     }
 
     /// Drops a value without touching it. Vanished objects are found in time without this, but a
@@ -212,11 +250,11 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
             *revision == player.revision() && profile.is(player.profile())
         };
         if !self.followed.as_ref().is_some_and(current) {
-            self.rescale(player, world);
+            self.take_up(player, world);
         }
     }
 
-    fn rescale(&mut self, player: &Compensator, world: &mut impl World<K, V>) {
+    fn take_up(&mut self, player: &Compensator, world: &mut impl World<K, V>) {
         let profile = player.profile();
         if self
             .followed
@@ -227,15 +265,24 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
             self.bindings_dropped = true;
         }
         self.followed = Some((profile.clone(), player.revision()));
+        for batch in &mut self.batches {
+            self.behind |= batch.adjust(player.adjustment_for(batch.rule));
+        }
+        if !self.paced {
+            self.catch_up(world);
+        }
+    }
+
+    fn rescale(&mut self, paced: bool, world: &mut impl World<K, V>) {
+        self.behind = false;
         for batch in 0..self.batches.len() {
-            let adjustment = player.adjustment_for(self.batches[batch].rule);
-            if std::mem::replace(&mut self.batches[batch].adjustment, adjustment) == adjustment {
-                continue;
+            let all = self.batches[batch].slots.len();
+            let most = if paced { PACE.max(all.div_ceil(MOST_FRAMES_TO_RESCALE)) } else { all };
+            let end = self.batches[batch].next_stretch(most);
+            while let Some(index) = self.batches[batch].rescale_down_to(end, world) {
+                self.reconcile(batch, index, world);
             }
-            let mut start = 0;
-            while let Some(index) = self.batches[batch].rescale_from(start, world) {
-                start = index + usize::from(self.reconcile(batch, index, world));
-            }
+            self.behind |= self.batches[batch].is_behind();
         }
     }
 

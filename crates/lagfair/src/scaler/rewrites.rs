@@ -17,15 +17,17 @@ pub(super) struct Rewrite<V: Scalable> {
 impl<V: Scalable> Rewrite<V> {
     /// The base that the game would now hold had nothing been scaled, if it writes in this way.
     pub(super) fn new_base(&self, writes: Writes) -> V::Exact {
-        let mut result = self.base;
-        let changes = self.written.as_ref().iter().zip(self.found.as_ref());
-        for (base, (&written, &found)) in result.as_mut().iter_mut().zip(changes) {
-            *base = match writes {
+        // It starts from what was found, since in a script a value can change its type.
+        let mut result = self.found;
+        let before = self.base.as_ref().iter().zip(self.written.as_ref());
+        for (part, (&base, &written)) in result.as_mut().iter_mut().zip(before) {
+            let found = *part;
+            *part = match writes {
                 // As after `size.y = 3`: the other axes still hold scaled values.
-                _ if found == written => *base,
-                _ if *base == written => found,
-                Writes::Relative => *base + (found - written),
-                Writes::Proportional if written != 0.0 => *base * (found / written),
+                _ if found == written => base,
+                _ if base == written => found,
+                Writes::Relative => base + (found - written),
+                Writes::Proportional if written != 0.0 => base * (found / written),
                 Writes::Proportional | Writes::Absolute | Writes::Absent => found,
             };
         }

@@ -42,6 +42,13 @@ pub use parts::{
 
 pub use crate::json_lines::send;
 
+/// The environment variable that tells an engine plugin who plays: `trials` for a bot, `study` for a
+/// person whose rounds come over the protocol, or `playtest`.
+pub const MODE_VARIABLE: &str = "LAGFAIR_MODE";
+/// The metric in which a person's round reports the mean latency that it really had.
+pub const ACHIEVED_MS: &str = "achieved_ms";
+/// The metric that is 1 if a person's window lost the keyboard during the round.
+pub const LOST_FOCUS: &str = "lost_focus";
 /// The longest line that either side of the protocol reads as a message.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -61,14 +68,21 @@ pub fn respond(
     mut output: impl Write,
 ) -> io::Result<()> {
     send(&mut output, game.greeting())?;
-    let mut line = String::new();
-    while input.by_ref().take(MAX_LINE_BYTES as u64).read_line(&mut line)? > 0 {
-        if !line.trim().is_empty() {
-            let Request { id, trial } = serde_json::from_str(&line)?;
-            let played = game.greeting().check_trial(&trial).and_then(|()| game.play(&trial));
-            send(&mut output, &Reply::new(id, played))?;
-        }
-        line.clear();
+    while let Some(Request { id, trial }) = receive(&mut input)? {
+        let played = game.greeting().check_trial(&trial).and_then(|()| game.play(&trial));
+        send(&mut output, &Reply::new(id, played))?;
     }
     Ok(())
+}
+
+/// The next request, or `None` once `input` has closed.
+pub fn receive(input: &mut impl BufRead) -> io::Result<Option<Request>> {
+    let mut line = String::new();
+    while line.trim().is_empty() {
+        line.clear();
+        if input.take(MAX_LINE_BYTES as u64).read_line(&mut line)? == 0 {
+            return Ok(None);
+        }
+    }
+    Ok(Some(serde_json::from_str(&line)?))
 }

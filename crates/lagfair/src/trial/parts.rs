@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Trial;
-use crate::spec::{Mode, TargetSpec};
+use crate::MAX_LATENCY_MS;
+use crate::spec::{GroupSpec, Mode, TargetSpec};
 
 /// Something that can be scaled.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -55,6 +56,30 @@ impl Attribute {
     /// An offset, such as a technique's strength, that helps as it grows from 0 to `max`.
     pub fn offset(name: &str, max: f64) -> Self {
         Self { min: 0.0, neutral: 0.0, ..Self::larger(name, max) }
+    }
+
+    /// A profile's group, which helps in the way that its curve goes: as far as its `max` or `min`,
+    /// or else as far as the curve does.
+    pub fn of_group(group: &GroupSpec) -> Self {
+        let (neutral, furthest) = (group.mode.neutral(), group.value_at(MAX_LATENCY_MS, &|_| None));
+        let (min, max) = (group.min.unwrap_or(furthest), group.max.unwrap_or(furthest));
+        let (easier, min, max) = match furthest < neutral || (furthest == neutral && max <= neutral)
+        {
+            true => (Easier::Smaller, min, neutral),
+            false => (Easier::Larger, neutral, max),
+        };
+        Self { name: group.name.clone(), easier, min, max, neutral, targets: group.targets.clone() }
+    }
+
+    /// The value that lies `share` of the way to the most help: by equal ratios for a factor, and
+    /// by equal steps for an offset.
+    pub fn value_at(&self, share: f64) -> f64 {
+        let (from, to) = (self.neutral, self.limit());
+        let value = match from > 0.0 && to > 0.0 {
+            true => from * libm::pow(to / from, share),
+            false => from + (to - from) * share,
+        };
+        value.min(self.max).max(self.min)
     }
 
     /// The value that helps most.

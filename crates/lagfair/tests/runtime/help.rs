@@ -125,3 +125,15 @@ fn good_results_shrink_help_and_bad_ones_never_raise_it_past_the_profile() {
     });
     assert_eq!(after, [1.75, 1.5, 1.5, 1.5, 1.75, 2.0, 2.0]);
 }
+
+#[test]
+fn held_values_ignore_latency_until_they_are_let_go() {
+    let mut player = crate::settled(crate::HITBOX, 120.0);
+    for (held, expected) in
+        [(Some(vec![("hitbox".to_owned(), 1.2)]), 1.2), (Some(vec![]), 1.0), (None, 2.0)]
+    {
+        player.hold(held.map(|values| values.into_iter().collect()));
+        player.settle();
+        assert_eq!((crate::hitbox(&player), player.latency_ms()), (expected, Some(120.0)));
+    }
+}

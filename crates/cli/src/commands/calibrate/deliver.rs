@@ -10,8 +10,11 @@ use crate::output::{self, REPORT};
 
 const PROFILE: &str = "profile.toml";
 
-pub fn save(calibration: &Calibration, folder: &Path) -> Result<()> {
-    let (path, text) = (folder.join(PROFILE), calibration.profile_text());
+/// With a `base`, the profile is that file with new curves.
+pub fn save(calibration: &Calibration, base: Option<&str>, folder: &Path) -> Result<()> {
+    let whole = || Ok(calibration.profile_text());
+    let text = base.map_or_else(whole, |base| calibration.profile_text_within(base))?;
+    let path = folder.join(PROFILE);
     // The one already there may have been edited by hand, or cost hours of trials.
     if fs::read(&path).is_ok_and(|earlier| earlier != text.as_bytes())
         && let Some(kept) = (1..u32::MAX)

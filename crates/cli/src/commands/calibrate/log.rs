@@ -72,6 +72,10 @@ impl LogArgs {
         let Some(log) = self.log(decimal) else {
             bail!("name a game, such as `flappy`, or give --exec or --log")
         };
+        if let Some(first) = options.groups.first() {
+            let column = self.score_column.as_deref().unwrap_or("score");
+            return Ok(calibrate_rounds(&log, column, &first.name, score, &options)?);
+        }
         let named = |usual: &str| match attributes {
             [] => Ok(LogOptions { attribute: usual.to_owned(), ..options }),
             [name] => Ok(LogOptions { attribute: name.clone(), ..options }),
@@ -85,7 +89,7 @@ impl LogArgs {
                 calibrate_rounds(&log, column, scale, score, &named(scale)?)?
             }
             _ => bail!(
-                "--log needs either --miss-column with --radius, or --score-column with --scale-column"
+                "--log needs either --miss-column with --radius, or --score-column with --scale-column. For an engine plugin's playtest, give its --profile"
             ),
         })
     }

@@ -1,12 +1,13 @@
 pub mod deliver;
 mod log;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
+use lagfair::Profile;
 use lagfair::link::Jitter;
-use lagfair::trial::{Effort, Values};
+use lagfair::trial::{Attribute, Effort, Values};
 use lagfair_lab::{Calibration, LogOptions, Options, PathChoice, ScoreChoice, calibrate};
 
 use crate::presets::load_profile;
@@ -23,7 +24,8 @@ Examples:
   lagfair calibrate aim --score accuracy --set target_speed=2
   lagfair calibrate --exec 'python3 darts.py' --budget 2000
   lagfair calibrate --log shots.csv --miss-column miss --radius 50
-  lagfair calibrate --log rounds.csv --score-column hits --scale-column size")]
+  lagfair calibrate --log rounds.csv --score-column hits --scale-column size
+  lagfair calibrate --log playtest.csv --profile lagfair.toml")]
 pub struct Calibrate {
     #[command(flatten)]
     subject: Subject,
@@ -36,6 +38,10 @@ pub struct Calibrate {
     /// Scale only this attribute, or these; for a log, the name of the profile's group
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     attribute: Vec<String>,
+    /// Calibrate this profile's groups, and keep its targets, settings and comments. With --log,
+    /// the log is an engine plugin's playtest of it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["attribute", "scale_column", "miss_column"])]
+    profile: Option<PathBuf>,
     /// Aim for this mean score in place of local play's
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true, value_parser = parse::number)]
     target: Option<f64>,
@@ -92,6 +98,26 @@ struct TrialArgs {
     fresh: bool,
 }
 
+/// The profile whose curves are to be found.
+struct Base {
+    text: String,
+    groups: Vec<Attribute>,
+}
+
+impl Base {
+    fn read(path: &Path) -> Result<Self> {
+        let groups: Vec<_> = load_profile(path)?.groups().iter().map(Attribute::of_group).collect();
+        ensure!(!groups.is_empty(), "{} has no group to calibrate", path.display());
+        let text =
+            Profile::read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self { text, groups })
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.groups.iter().map(|group| group.name.clone()).collect()
+    }
+}
+
 impl Calibrate {
     pub fn run(self) -> Result<()> {
         let score = ScoreChoice {
@@ -99,16 +125,20 @@ impl Calibrate {
             lower_is_better: self.lower_is_better,
             span: self.span,
         };
-        let calibration =
-            if self.subject.is_given() { self.by_trials(score)? } else { self.by_log(&score)? };
+        let base = self.profile.as_deref().map(Base::read).transpose()?;
+        let calibration = match self.subject.is_given() {
+            true => self.by_trials(score, base.as_ref())?,
+            false => self.by_log(&score, base.as_ref())?,
+        };
         if self.json { output::json(&calibration) } else { deliver::print(&calibration, &self.out) }
     }
 
-    fn by_log(&self, score: &ScoreChoice) -> Result<Calibration> {
+    fn by_log(&self, score: &ScoreChoice, base: Option<&Base>) -> Result<Calibration> {
         let options = LogOptions {
             max_latency_ms: self.max_latency,
             target: self.target,
             seed: self.seed,
+            groups: base.map(|base| base.groups.clone()).unwrap_or_default(),
             ..Default::default()
         };
         ensure!(
@@ -118,11 +148,11 @@ impl Calibrate {
         let calibration =
             self.log.calibrate(self.jitter.trace.decimal, &self.attribute, score, options)?;
         output::make_folder(&self.out)?;
-        deliver::save(&calibration, &self.out)?;
+        deliver::save(&calibration, base.map(|base| &*base.text), &self.out)?;
         Ok(calibration)
     }
 
-    fn by_trials(&self, score: ScoreChoice) -> Result<Calibration> {
+    fn by_trials(&self, score: ScoreChoice, base: Option<&Base>) -> Result<Calibration> {
         let TrialArgs { budget, check, set, technique, path, adaptation, compare, fresh, .. } =
             &self.trials;
         let comparison = |path: &PathBuf| Ok((path.display().to_string(), load_profile(path)?));
@@ -135,7 +165,7 @@ impl Calibrate {
             target: self.target,
             path: PathChoice {
                 technique: technique.clone(),
-                attributes: self.attribute.clone(),
+                attributes: base.map_or_else(|| self.attribute.clone(), Base::names),
                 waypoints: path.clone(),
             },
             settings: set.iter().cloned().collect(),
@@ -151,7 +181,7 @@ impl Calibrate {
             let calibration = calibrate(runner, &options, &|| counter.count())?;
             drop(counter);
             // Saved before the run counts as finished, so that a full disk costs no trials.
-            deliver::save(&calibration, &self.out)?;
+            deliver::save(&calibration, base.map(|base| &*base.text), &self.out)?;
             Ok(calibration)
         })
     }

@@ -1,0 +1,24 @@
+//! What Lagfair's engine plugins share, so that each only reads and writes its engine.
+//!
+//! | An adapter | With |
+//! |---|---|
+//! | Describes its objects, and reads and writes their values | [`Scene`] |
+//! | Says which objects came, went or changed, and syncs once a frame | [`Bindings`] |
+//! | Gets latency, profiles and the editor's wishes | [`Driver`] |
+//! | Holds input back | [`InputDelay`] |
+//! | Starts and scores the rounds of a playtest, a study or a calibration | [`Driver::next_round`] |
+
+mod bindings;
+mod catalogue;
+mod driver;
+mod input;
+mod rounds;
+mod scene;
+mod value;
+
+pub use bindings::{Bindings, GAME_SPEED};
+pub use driver::{Client, Driver, Settings};
+pub use input::InputDelay;
+pub use rounds::{Mode, Next, Playtest};
+pub use scene::{Description, Members, Place, Scene, Size};
+pub use value::{Precision, Value};

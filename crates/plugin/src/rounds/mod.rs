@@ -1,0 +1,219 @@
+//! Rounds under set conditions: a bot's trials, a study's, or a playtest's own.
+
+mod playtest;
+mod protocol;
+
+use std::time::Duration;
+
+use lagfair::UnknownName;
+use lagfair::link::Link;
+use lagfair::millis;
+use lagfair::trial::{
+    ACHIEVED_MS, Attribute, Greeting, LOST_FOCUS, MODE_VARIABLE, Outcome, Score, Trial,
+};
+pub use playtest::Playtest;
+
+use crate::Driver;
+
+/// A game that declares no rounds would otherwise leave `lagfair` waiting.
+const TIME_TO_DECLARE: Duration = Duration::from_secs(60);
+
+/// Who plays, and who sets the conditions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// A person, as usual.
+    #[default]
+    Play,
+    /// A person, under hidden delays and help that the plugin shuffles and logs.
+    Playtest,
+    /// A bot, asked over the trial protocol.
+    Trials,
+    /// A person, asked over the trial protocol by `lagfair study run`.
+    Study,
+}
+
+impl Mode {
+    const NAMED: [(&str, Self); 4] = [
+        ("play", Self::Play),
+        ("playtest", Self::Playtest),
+        ("trials", Self::Trials),
+        ("study", Self::Study),
+    ];
+
+    pub(crate) fn in_force(self, development: bool, notices: &mut Vec<String>) -> Self {
+        let asked = std::env::var(MODE_VARIABLE).ok().filter(|name| !name.is_empty());
+        let mode = asked.map_or(self, |asked| {
+            let known =
+                Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(asked.trim()));
+            known.map(|(_, mode)| *mode).unwrap_or_else(|| {
+                let unknown = UnknownName::new("mode", &asked, Self::NAMED.map(|(name, _)| name));
+                notices.push(format!("{MODE_VARIABLE}: {unknown}"));
+                self
+            })
+        });
+        if !development && mode != self {
+            notices
+                .push(format!("{MODE_VARIABLE} is ignored: this build has development turned off"));
+        }
+        if development { mode } else { Self::Play }
+    }
+}
+
+/// What a game should do between rounds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Next {
+    /// Nothing yet. Ask again in the next frame.
+    Wait,
+    /// Start a round. Its delay and help are in force.
+    Play,
+    /// Exit: there will be no more.
+    Quit,
+}
+
+/// Where conditions come from, and where outcomes go. Errors are for the log.
+trait Source: std::fmt::Debug + Send {
+    fn next(&mut self) -> Result<Option<Trial>, End>;
+
+    fn finish(&mut self, trial: &Trial, played: Result<Outcome, String>) -> Result<(), String>;
+
+    fn caption(&self) -> String {
+        String::new()
+    }
+}
+
+/// There are no more rounds, for this reason if it was a fault.
+struct End(Option<String>);
+
+#[derive(Debug)]
+pub(crate) struct Rounds {
+    source: Box<dyn Source>,
+    current: Option<Round>,
+}
+
+#[derive(Debug)]
+struct Round {
+    trial: Trial,
+    link: Option<Link>,
+    began_at: Duration,
+    input_delay: Duration,
+    /// Over its frames: the delay added and the delay that was there already.
+    total_ms: f64,
+    frames: u32,
+    lost_focus: bool,
+}
+
+impl Rounds {
+    pub(crate) fn trial(&self) -> Option<&Trial> {
+        self.current.as_ref().map(|round| &round.trial)
+    }
+
+    pub(crate) fn input_delay(&self) -> Duration {
+        self.current.as_ref().map_or(Duration::ZERO, |round| round.input_delay)
+    }
+
+    pub(crate) fn caption(&self) -> String {
+        self.source.caption()
+    }
+
+    /// Tops a streamed game's own latency up to the round's.
+    pub(crate) fn update(&mut self, now: Duration, measured_ms: Option<f64>) {
+        let Some(round) = &mut self.current else { return };
+        let (elapsed, measured) =
+            (now.saturating_sub(round.began_at), millis(measured_ms.unwrap_or(0.0)));
+        let drawn = round.link.as_mut().map(|link| link.send(elapsed).drawn);
+        let wanted = drawn.unwrap_or(millis(round.trial.latency_ms));
+        round.input_delay = wanted.saturating_sub(measured);
+        round.total_ms += wanted.max(measured).as_secs_f64() * 1000.0;
+        round.frames += 1;
+    }
+}
+
+impl Driver {
+    /// Says that the game has rounds, and what their score is. The profile's groups become what
+    /// rounds vary, so load it first. Only the first call counts, and none in ordinary play.
+    pub fn declare_rounds(&mut self, score: Score) {
+        if self.rounds.is_some() {
+            return;
+        }
+        let groups: Vec<_> =
+            self.player.profile().groups().iter().map(Attribute::of_group).collect();
+        let mut greeting = Greeting::new(&self.settings.game, groups, score);
+        greeting.supports.jitter = true;
+        greeting.supports.adaptation = self.settings.mode == Mode::Trials;
+        let source = match self.settings.mode {
+            Mode::Play => return,
+            Mode::Playtest => self.settings.playtest.start(&greeting),
+            mode => protocol::start(greeting, mode == Mode::Trials),
+        };
+        match source {
+            Ok(source) => self.rounds = Some(Rounds { source, current: None }),
+            Err(cause) => {
+                self.notices.push(cause);
+                self.settings.mode = Mode::Play;
+            }
+        }
+    }
+
+    /// Asks for a round, while none is under way. For a bot, this waits until there is an answer.
+    pub fn next_round(&mut self) -> Next {
+        let Some(rounds) = &mut self.rounds else { return self.wait_for_declaration() };
+        if rounds.current.is_some() {
+            return Next::Wait;
+        }
+        let trial = match rounds.source.next() {
+            Ok(Some(trial)) => trial,
+            Ok(None) => return Next::Wait,
+            Err(End(cause)) => {
+                self.notices.extend(cause);
+                return Next::Quit;
+            }
+        };
+        self.player.hold(Some(trial.scales.clone()));
+        rounds.current = Some(Round {
+            link: trial.jittery_link(trial.latency_ms),
+            trial,
+            began_at: self.now,
+            input_delay: Duration::ZERO,
+            total_ms: 0.0,
+            frames: 0,
+            lost_focus: false,
+        });
+        rounds.update(self.now, self.player.measured_ms());
+        self.impose();
+        self.player.settle();
+        Next::Play
+    }
+
+    /// The round under way.
+    pub fn trial(&self) -> Option<&Trial> {
+        self.rounds.as_ref()?.trial()
+    }
+
+    /// The game's window has lost the keyboard, which a study notes against the round.
+    pub fn note_lost_focus(&mut self) {
+        let current = self.rounds.iter_mut().flat_map(|rounds| &mut rounds.current);
+        current.for_each(|round| round.lost_focus = true);
+    }
+
+    /// Ends the round with its score, or with why it has none.
+    pub fn end_round(&mut self, score: Result<f64, String>) {
+        let Some(rounds) = &mut self.rounds else { return };
+        let Some(round) = rounds.current.take() else { return };
+        let played = score.and_then(|score| match self.settings.mode {
+            _ if !score.is_finite() => Err(format!("the score is {score}")),
+            Mode::Trials => Ok(Outcome::new(score)),
+            _ => Ok(Outcome::new(score)
+                .with(ACHIEVED_MS, round.total_ms / f64::from(round.frames))
+                .with(LOST_FOCUS, round.lost_focus.into())),
+        });
+        self.notices.extend(rounds.source.finish(&round.trial, played).err());
+    }
+
+    fn wait_for_declaration(&mut self) -> Next {
+        if self.settings.mode != Mode::Trials || self.now < TIME_TO_DECLARE {
+            return Next::Wait;
+        }
+        self.notices.push("asked for trials, but the game has not declared its rounds".to_owned());
+        Next::Quit
+    }
+}

@@ -1,0 +1,23 @@
+//! What the plugins share, against a scene made of plain data and in virtual time.
+#![allow(clippy::unwrap_used)]
+
+mod input;
+mod playtest;
+mod scene;
+
+use lagfair::Profile;
+
+fn profile(body: &str) -> Profile {
+    Profile::from_toml(&format!("version = 1\n{body}")).unwrap()
+}
+
+/// Seeded, so that a failure repeats.
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases: 64,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
