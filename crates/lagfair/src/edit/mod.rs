@@ -106,6 +106,11 @@ impl EditorLink {
         millis(self.sample.map_or(0.0, |sample| sample.delay_ms)).min(millis(MAX_LATENCY_MS))
     }
 
+    /// Whether the editor is waiting for a catalogue.
+    pub fn wants_list(&self) -> bool {
+        self.list_asked
+    }
+
     /// Sends the editor a fresh catalogue at the next chance, as after a change of level.
     pub fn relist(&mut self) {
         self.list_asked = self.is_connected();

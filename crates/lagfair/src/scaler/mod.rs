@@ -244,6 +244,11 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
         self.abandoned.drain(..)
     }
 
+    /// The same, one at a time.
+    pub fn pop_abandoned(&mut self) -> Option<Abandoned<K>> {
+        self.abandoned.pop()
+    }
+
     #[inline]
     fn follow(&mut self, player: &Compensator, world: &mut impl World<K, V>) {
         let current = |(profile, revision): &(Profile, u64)| {

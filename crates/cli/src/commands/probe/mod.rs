@@ -2,6 +2,7 @@ mod games;
 mod readout;
 mod source;
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -59,6 +60,9 @@ pub struct Probe {
     /// Also send the Sunshine fork's four-byte datagram, to this port on this machine [default: 44444]
     #[arg(long, value_name = "PORT")]
     fork: Option<Option<u16>>,
+    /// Stop when standard input closes, so that a game which starts the probe cannot leave it behind
+    #[arg(long, conflicts_with = "pcap")]
+    until_input_closes: bool,
     /// Print only JSON, a line a sample
     #[arg(long)]
     json: bool,
@@ -78,6 +82,13 @@ impl Probe {
         let live = self.pcap.as_ref().is_none_or(|path| !path.is_file());
         let (mut readout, stop) = (Readout::new(self.json, live, recording), stop::flag()?);
 
+        if self.until_input_closes {
+            let stop = stop.clone();
+            std::thread::Builder::new().spawn(move || {
+                let _ = io::copy(&mut io::stdin(), &mut io::sink());
+                stop.store(true, Relaxed);
+            })?;
+        }
         let (sender, samples) = mpsc::sync_channel(4096);
         let reader = std::thread::Builder::new().spawn(move || source.run(&sender))?;
         while !stop.load(Relaxed) {

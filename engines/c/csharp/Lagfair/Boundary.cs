@@ -1,0 +1,93 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Numerics;
+using System.Runtime.InteropServices;
+using System.Text;
+using Lagfair.Interop;
+
+namespace Lagfair
+{
+    /// <summary>A profile could not be used, or an argument was not what a method takes.</summary>
+    public sealed class LagfairException : Exception
+    {
+        internal LagfairException(string message) : base(message) { }
+    }
+
+    /// <summary>Owns native memory until it is disposed. Use it from one thread at a time.</summary>
+    public abstract unsafe class Handle : IDisposable
+    {
+        private protected void* Pointer;
+
+        private protected abstract void Free();
+
+        /// <summary>Frees it. Any later use throws.</summary>
+        public void Dispose()
+        {
+            Free();
+            Pointer = null;
+        }
+    }
+
+    internal static unsafe class Boundary
+    {
+        /// <summary>The room on the stack for a name that is passed every frame.</summary>
+        public const int NameBytes = 256;
+
+        public static string LastError => Marshal.PtrToStringUTF8((IntPtr)Native.lagfair_last_error());
+
+        /// <summary>Throws on an error. False means that there was nothing to give.</summary>
+        public static bool Check(this LagfairStatus status) =>
+            status >= 0 ? status == LagfairStatus.Ok : throw new LagfairException(LastError);
+
+        public static byte* Encode(this string? name, byte* buffer)
+        {
+            if (name == null) return null;
+            buffer[Encoding.UTF8.GetBytes(name, new Span<byte>(buffer, NameBytes - 1))] = 0;
+            return buffer;
+        }
+
+        public static LagfairVec3 Raw(this Vector3 vector) => *(LagfairVec3*)&vector;
+
+        public static LagfairVec2 Raw(this Vector2 vector) => *(LagfairVec2*)&vector;
+    }
+
+    /// <summary>Native copies of text and objects, for the length of one call.</summary>
+    internal sealed unsafe class Arena : IDisposable
+    {
+        private readonly List<IntPtr> blocks = new List<IntPtr>();
+
+        public byte* Text(string? text) => (byte*)Keep(Marshal.StringToCoTaskMemUTF8(text));
+
+        public LagfairObject* Object(SceneObject? given)
+        {
+            if (given == null) return null;
+            var raw = (LagfairObject*)Keep(Marshal.AllocCoTaskMem(sizeof(LagfairObject)));
+            *raw = new LagfairObject
+            {
+                path = Text(given.Path),
+                classes = Texts(given.Classes),
+                class_count = (nuint)given.Classes.Count,
+                components = Texts(given.Components),
+                component_count = (nuint)given.Components.Count,
+                parent = Object(given.Parent),
+            };
+            return raw;
+        }
+
+        public void Dispose() => blocks.ForEach(Marshal.FreeCoTaskMem);
+
+        private byte** Texts(IReadOnlyList<string> texts)
+        {
+            var raw = (byte**)Keep(Marshal.AllocCoTaskMem(sizeof(byte*) * texts.Count));
+            for (int index = 0; index < texts.Count; index++) raw[index] = Text(texts[index]);
+            return raw;
+        }
+
+        private IntPtr Keep(IntPtr block)
+        {
+            blocks.Add(block);
+            return block;
+        }
+    }
+}

@@ -1,0 +1,84 @@
+#nullable enable
+using System;
+using Lagfair.Interop;
+
+namespace Lagfair
+{
+    /// <summary>Lets <c>lagfair edit</c> tune the running game. Leave it out of shipped builds.</summary>
+    public sealed unsafe class Editor : Handle
+    {
+        /// <summary>Looks for the editor from now on. With port 0, on the usual one.</summary>
+        public Editor(string game, ushort port = 0)
+        {
+            using var arena = new Arena();
+            LagfairEditor* made;
+            Native.lagfair_editor_new(arena.Text(game), port, &made).Check();
+            Pointer = made;
+        }
+
+        /// <summary>Call it once a frame. True means that the editor wants a catalogue.</summary>
+        public bool Poll(double now, Player player)
+        {
+            bool result;
+            Native.lagfair_editor_poll(Raw, now, player.Raw, &result).Check();
+            return result;
+        }
+
+        /// <summary>How long to hold input, so that the sample latency can be felt.</summary>
+        public double InputDelayMs()
+        {
+            double result;
+            Native.lagfair_editor_input_delay(Raw, &result).Check();
+            return result;
+        }
+
+        /// <summary>Lists a name that the game's code asks for.</summary>
+        public void AddAttribute(string name, params double[] baseValue)
+        {
+            using var arena = new Arena();
+            fixed (double* values = baseValue)
+            {
+                var raw = new LagfairProperty
+                {
+                    name = arena.Text(name),
+                    values = values,
+                    value_count = (nuint)baseValue.Length,
+                    fix = null,
+                };
+                Native.lagfair_editor_add_attribute(Raw, &raw).Check();
+            }
+        }
+
+        /// <summary>Lists an object, after its parent. A fix says why it cannot be resized.</summary>
+        public void AddObject(SceneObject item, string? fix = null)
+        {
+            using var arena = new Arena();
+            Native.lagfair_editor_add_object(Raw, arena.Object(item), arena.Text(fix)).Check();
+        }
+
+        /// <summary>Lists a property of the last object, or of one of its components.</summary>
+        public void AddProperty(string? component, string name, ReadOnlySpan<double> baseValue, string? fix = null)
+        {
+            using var arena = new Arena();
+            fixed (double* values = baseValue)
+            {
+                var raw = new LagfairProperty
+                {
+                    name = arena.Text(name),
+                    values = values,
+                    value_count = (nuint)baseValue.Length,
+                    fix = arena.Text(fix),
+                };
+                Native.lagfair_editor_add_property(Raw, arena.Text(component), &raw).Check();
+            }
+        }
+
+        /// <summary>Sends what has been listed, in place of the last catalogue.</summary>
+        public void SendCatalogue() =>
+            Native.lagfair_editor_send_catalogue(Raw).Check();
+
+        internal LagfairEditor* Raw => (LagfairEditor*)Pointer;
+
+        private protected override void Free() => Native.lagfair_editor_free(Raw);
+    }
+}

@@ -1,0 +1,162 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Numerics;
+using System.Runtime.ExceptionServices;
+using System.Runtime.InteropServices;
+using Lagfair.Interop;
+
+namespace Lagfair
+{
+    /// <summary>An object in a scene, as a profile picks it.</summary>
+    public sealed class SceneObject
+    {
+        /// <summary>The path is the names from the scene's root, joined by slashes.</summary>
+        public SceneObject(string path, SceneObject? parent = null) => (Path, Parent) = (path, parent);
+
+        /// <summary>Its path.</summary>
+        public string Path { get; }
+
+        /// <summary>The object that it is attached to.</summary>
+        public SceneObject? Parent { get; }
+
+        /// <summary>Its class, and every class that it inherits from.</summary>
+        public IReadOnlyList<string> Classes { get; set; } = Array.Empty<string>();
+
+        /// <summary>The names of its components.</summary>
+        public IReadOnlyList<string> Components { get; set; } = Array.Empty<string>();
+    }
+
+    /// <summary>A game's values, each known by a key. A plain number goes in X.</summary>
+    public interface IWorld
+    {
+        /// <summary>The value now, or null if its object is gone.</summary>
+        Vector3? Read(ulong key);
+
+        /// <summary>Sets the value, and returns what the game then holds.</summary>
+        Vector3 Write(ulong key, Vector3 value);
+    }
+
+    /// <summary>Keeps values scaled where they live, while the game goes on owning their bases.</summary>
+    public sealed unsafe class Scaler : Handle
+    {
+        // Static and kept alive, as ahead-of-time compilers and the collector require.
+        private static readonly Native.lagfair_scaler_new_read_delegate ReadCallback = OnRead;
+        private static readonly Native.lagfair_scaler_new_write_delegate WriteCallback = OnWrite;
+        private static readonly Native.lagfair_player_select_on_selection_delegate SelectCallback = OnSelection;
+
+        private readonly IWorld world;
+        private readonly Player player;
+        private GCHandle self;
+        private Func<string?, string?, ulong?>? keyOf;
+        /// <summary>What the game's code threw inside a callback, where it cannot pass.</summary>
+        private ExceptionDispatchInfo? thrown;
+
+        /// <summary>The world must not use this scaler, or change the player.</summary>
+        public Scaler(Player player, IWorld world)
+        {
+            (this.player, this.world, self) = (player, world, GCHandle.Alloc(this));
+            LagfairScaler* made;
+            Native.lagfair_scaler_new(ReadCallback, WriteCallback, User, &made).Check();
+            Pointer = made;
+        }
+
+        /// <summary>Starts scaling a value by an attribute. False means that the profile has none such.</summary>
+        public bool Bind(ulong key, string attribute)
+        {
+            byte* buffer = stackalloc byte[Boundary.NameBytes];
+            return Finish(Native.lagfair_scaler_bind_attribute(Raw, player.Raw, key, attribute.Encode(buffer)));
+        }
+
+        /// <summary>
+        /// Starts scaling whatever the profile picks of an object. keyOf takes a component (null for
+        /// the object) and a property (null for its size), and gives that value's key, or null.
+        /// </summary>
+        public void Bind(SceneObject item, Func<string?, string?, ulong?> keyOf)
+        {
+            using var arena = new Arena();
+            this.keyOf = keyOf;
+            Finish(Native.lagfair_player_select(player.Raw, arena.Object(item), SelectCallback, User));
+        }
+
+        /// <summary>Call it once a frame, after the game's writes. True means that all must be bound again.</summary>
+        public bool Sync()
+        {
+            bool result;
+            Finish(Native.lagfair_scaler_sync(Raw, player.Raw, &result));
+            return result;
+        }
+
+        /// <summary>Puts a value back to its base, and stops scaling it.</summary>
+        public void Restore(ulong key) => Finish(Native.lagfair_scaler_restore(Raw, key));
+
+        /// <summary>Puts every value back to its base.</summary>
+        public void RestoreAll() => Finish(Native.lagfair_scaler_restore_all(Raw));
+
+        /// <summary>A line for the log, about a value that the game kept rewriting.</summary>
+        public string? TakeAbandoned()
+        {
+            ulong key;
+            return Native.lagfair_scaler_take_abandoned(Raw, &key).Check() ? Boundary.LastError : null;
+        }
+
+        private LagfairScaler* Raw => (LagfairScaler*)Pointer;
+
+        private void* User => (void*)GCHandle.ToIntPtr(self);
+
+        private protected override void Free()
+        {
+            Native.lagfair_scaler_free(Raw);
+            if (self.IsAllocated) self.Free();
+        }
+
+        private bool Finish(LagfairStatus status)
+        {
+            var pending = thrown;
+            thrown = null;
+            pending?.Throw();
+            return status.Check();
+        }
+
+        private static Scaler Of(void* user) => (Scaler)GCHandle.FromIntPtr((IntPtr)user).Target;
+
+        [MonoPInvokeCallback(typeof(Native.lagfair_scaler_new_read_delegate))]
+        private static byte OnRead(void* user, ulong key, LagfairVec3* value)
+        {
+            try
+            {
+                if (Of(user).world.Read(key) is not Vector3 found) return 0;
+                *value = found.Raw();
+                return 1;
+            }
+            catch (Exception error) { Of(user).thrown ??= ExceptionDispatchInfo.Capture(error); }
+            return 0;
+        }
+
+        [MonoPInvokeCallback(typeof(Native.lagfair_scaler_new_write_delegate))]
+        private static void OnWrite(void* user, ulong key, LagfairVec3* value)
+        {
+            try { *value = Of(user).world.Write(key, *(Vector3*)value).Raw(); }
+            catch (Exception error) { Of(user).thrown ??= ExceptionDispatchInfo.Capture(error); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.lagfair_player_select_on_selection_delegate))]
+        private static void OnSelection(void* user, byte* component, byte* property, LagfairRule* rule)
+        {
+            var scaler = Of(user);
+            try
+            {
+                var key = scaler.keyOf!(Marshal.PtrToStringUTF8((IntPtr)component), Marshal.PtrToStringUTF8((IntPtr)property));
+                if (key != null) Native.lagfair_scaler_bind(scaler.Raw, scaler.player.Raw, key.Value, rule).Check();
+            }
+            catch (Exception error) { scaler.thrown ??= ExceptionDispatchInfo.Capture(error); }
+        }
+    }
+
+    /// <summary>Unity's compiler knows a callback by this attribute's name.</summary>
+    [AttributeUsage(AttributeTargets.Method)]
+    internal sealed class MonoPInvokeCallbackAttribute : Attribute
+    {
+        public MonoPInvokeCallbackAttribute(Type type) { }
+    }
+}

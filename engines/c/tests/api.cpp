@@ -1,0 +1,108 @@
+// The C++ wrapper, run from the folder of the golden vectors.
+
+#include <lagfair.hpp>
+#include <string>
+#include <vector>
+
+#include "check.h"
+
+using namespace lagfair;
+
+static void golden() {
+    Player player(Profile::load("profile.toml"));
+    FILE *file = fopen("vectors.csv", "r");
+    int rows = 0;
+    for (double row[COLUMNS]; read_row(file, row); rows++) {
+        player.update(row[0] / 1000);
+        player.sample(row[0] / 1000, row[1]);
+        const double assist = player.strength("assist");
+        const Vec2 threat{50, 10}, moving{-200, 0};
+        const double found[COLUMNS] = {
+            row[0],
+            row[1],
+            player.latency_ms().value_or(-1),
+            player.scale("hitbox", 10),
+            player.scale("speed", Vec3{8, 8, 8}).z,
+            player.rewind_ms("warp_ms", 90),
+            Magnetism{{0.3f, 100, 3, 0}}.bend({10, 0, 0}, {5, 5, 0}, 100, assist).y,
+            Reticle{{20, 60}}.travel({4, 0, 0}, {30, 0, 0}, {1, 2, 0}, assist, assist).x,
+            Steering{{40, 200, 500}}.push(Vec2{0, 0}, Vec2{10, 0}, &threat, &moving, 1, assist).y,
+            Decorators()
+                .future(player, {1, 0, 0}, {100, 0, 0}, assist)
+                .value_or(Ghost{})
+                .position.x,
+        };
+        check_row(row, found);
+    }
+    CHECK(rows == GOLDEN_ROWS);
+    fclose(file);
+}
+
+struct Sizes {
+    std::vector<Vec3> all{{1, 1, 1}};
+
+    bool read(uint64_t key, Vec3 &value) { return value = all[key], true; }
+    void write(uint64_t key, Vec3 &value) { all[key] = value; }
+};
+
+static void scaling_in_place() {
+    Player player(
+        Profile::parse("version = 1\n[[group]]\nname = 'a'\ncurve.points = [[100, 2]]\n"
+                       "targets = [{ object = 'Level', children = 'all', axes = 'xz' }]"));
+    player.set_override(100);
+    player.settle();
+    Sizes sizes;
+    Scaler<Sizes> scaler(sizes);
+    const Object level{"Level", nullptr, 0, nullptr, 0, nullptr},
+        ledge{"Level/Ledge", nullptr, 0, nullptr, 0, &level};
+    player.select(
+        ledge, [&](const char *, const char *, const Rule *rule) { scaler.bind(player, 0, rule); });
+    CHECK(sizes.all[0].x == 2 && sizes.all[0].y == 1 && !scaler.take_abandoned());
+    for (int frame = 0; frame < 3; frame++) {
+        sizes.all[0].x += 1;
+        CHECK(!scaler.sync(player));
+    }
+    CHECK(scaler.take_abandoned() == 0u &&
+          std::string(last_error()).find("relative") != std::string::npos);
+    CHECK(sizes.all[0].x == 4 && sizes.all[0].z == 1);
+
+    Object ring = level;
+    ring.parent = &ring;
+    CHECK(player.select(ring, [](auto, auto, auto) { CHECK(false); }) ==
+          LAGFAIR_STATUS_BAD_ARGUMENT);
+}
+
+static void a_missing_profile_changes_nothing() {
+    const auto profile = Profile::load("missing.toml");
+    CHECK(!profile && std::string(last_error()).find("missing.toml") == 0);
+    Player player(profile);
+    player.set_override(100);
+    player.settle();
+    CHECK(player.scale("hitbox", 3) == 3 && Decorators().uplink(player)->ms == 50);
+}
+
+static void timing() {
+    Grace jump;
+    jump.set_possible(1, true, 0);
+    jump.set_possible(2, false, 0);
+    CHECK(jump.press(2.05, 100) && !jump.press(2.06, 100));
+
+    Timeline past(500);
+    past.record(1, {0, 0, 0});
+    past.record(1.25, {10, 0, 0});
+    CHECK(past.rewound(1.25, 125)->x == 5 && !past.rewound(1.25, 400));
+
+    Reckoning reckoning(1, 5000);
+    CHECK(reckoning.update(0, {0, 0, 0}, {1, 0, 0}) && !reckoning.update(2, {2, 0, 0}, {1, 0, 0}));
+
+    const Vec3 targets[] = {{5, 5, 0}, {5, 1, 0}};
+    CHECK(
+        (Magnetism{{0.3f, 100, 3, 0}}.pick({0, 0, 0}, {1, 0, 0}, targets, 2, std::nullopt) == 1u));
+}
+
+int main() {
+    golden();
+    scaling_in_place();
+    a_missing_profile_changes_nothing();
+    timing();
+}
