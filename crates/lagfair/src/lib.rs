@@ -42,6 +42,8 @@ mod delay_line;
 #[cfg(feature = "edit")]
 pub mod edit;
 mod estimator;
+#[cfg(any(feature = "edit", feature = "file"))]
+mod inbox;
 #[cfg(any(feature = "edit", feature = "trial"))]
 mod json_lines;
 #[cfg(feature = "link")]

@@ -6,10 +6,11 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use lagfair::edit::{EDITOR_PORT, EditorLink, Property};
+use lagfair::edit::{EDITOR_PORT, EditorLink};
 use lagfair::listen::{Listener, PROBE_PORT, Reading};
 use lagfair::{Compensator, MAX_LATENCY_MS, Profile, ProfileWatcher, millis};
 
+use crate::asked::Asked;
 use crate::rounds::Rounds;
 use crate::{Bindings, Mode, Playtest, Scene};
 
@@ -70,6 +71,7 @@ pub struct Driver {
     readings: Vec<Reading>,
     watcher: Option<ProfileWatcher>,
     editor: Option<EditorLink>,
+    asked: Asked,
     chosen_delay_ms: f64,
     /// The latency that development imposes on every player: in the last frame, and in this one.
     imposed_ms: [Option<f64>; 2],
@@ -97,6 +99,7 @@ impl Driver {
             readings: Vec::new(),
             watcher: None,
             editor,
+            asked: Asked::default(),
             chosen_delay_ms: 0.0,
             imposed_ms: [None; 2],
         }
@@ -209,17 +212,26 @@ impl Driver {
         self.editor.iter_mut().for_each(EditorLink::relist);
     }
 
-    /// Gives the editor what it is waiting for. `attributes` are those that the game's code asks for.
+    /// Notes that the game's code asks for an attribute, so that the editor can list it.
+    pub fn note_asked(&self, attribute: &str, base: &[f64]) {
+        if self.editor.is_some() {
+            self.asked.note(attribute, base);
+        }
+    }
+
+    /// Gives the editor what it is waiting for.
     pub fn serve_editor<Id: Copy + Eq + Hash, Key: Clone + Eq + Hash>(
         &mut self,
         bindings: &Bindings<Id, Key>,
         scene: &mut impl Scene<Id = Id, Key = Key>,
-        attributes: impl FnOnce() -> Vec<Property>,
     ) {
         let Some(editor) = &mut self.editor else { return };
+        if self.asked.has_grown() {
+            editor.relist();
+        }
         editor.list_if_asked(|| {
             let mut catalogue = bindings.catalogue(scene);
-            catalogue.attributes.extend(attributes());
+            catalogue.attributes.extend(self.asked.list());
             catalogue
         });
         editor.report_if_due(self.now, &self.player, || bindings.live_values(scene));

@@ -8,6 +8,7 @@
 //! | Holds input back | [`InputDelay`] |
 //! | Starts and scores the rounds of a playtest, a study or a calibration | [`Driver::next_round`] |
 
+mod asked;
 mod bindings;
 mod catalogue;
 mod driver;

@@ -11,6 +11,7 @@ use crate::Profile;
 const RETRY: Duration = Duration::from_millis(250);
 const GIVE_UP_WRITING: Duration = Duration::from_secs(10);
 
+#[derive(Debug)]
 pub(super) enum Event {
     Profile(Profile),
     Sample(Sample),

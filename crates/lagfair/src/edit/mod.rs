@@ -23,13 +23,14 @@ mod connection;
 mod messages;
 
 use std::io;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
 
 use connection::Event;
 pub use messages::*;
 
 use crate::clock::millis;
+use crate::inbox::Inbox;
 pub use crate::json_lines::send as write_message;
 use crate::{Compensator, MAX_LATENCY_MS};
 
@@ -42,7 +43,7 @@ pub const MOST_LIVE_VALUES: usize = 200;
 #[derive(Debug)]
 pub struct EditorLink {
     outbox: SyncSender<FromGame>,
-    inbox: Receiver<Event>,
+    inbox: Inbox<Event>,
     /// `None` while no editor is there.
     sample: Option<Sample>,
     list_asked: bool,
@@ -66,7 +67,7 @@ impl EditorLink {
         thread.spawn(move || connection::keep_up(&game, port, &to_send, &received))?;
         Ok(Self {
             outbox,
-            inbox,
+            inbox: Inbox::new(inbox),
             sample: None,
             list_asked: false,
             attributes: Vec::new(),
@@ -78,7 +79,7 @@ impl EditorLink {
     /// sample latency ends and the profile stays.
     pub fn poll<'a>(&mut self, players: impl IntoIterator<Item = &'a mut Compensator>) {
         let (mut profile, overridden_ms) = (None, self.help_at_ms());
-        for event in self.inbox.try_iter().take(QUEUE) {
+        for event in std::iter::from_fn(|| self.inbox.take()).take(QUEUE) {
             match event {
                 Event::Profile(newest) => profile = Some(newest),
                 Event::Sample(sample) => self.sample = Some(sample),

@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
+use crate::inbox::Inbox;
 use crate::{Compensator, Profile, ProfileError};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -71,7 +72,7 @@ fn parse(path: &Path, text: io::Result<String>) -> Result<Profile, LoadError> {
 /// ```
 #[derive(Debug)]
 pub struct ProfileWatcher {
-    loads: Receiver<Result<Profile, LoadError>>,
+    loads: Inbox<Result<Profile, LoadError>>,
     /// Dropping this ends the thread.
     _alive: Sender<()>,
 }
@@ -99,7 +100,7 @@ impl ProfileWatcher {
             }
         };
         std::thread::Builder::new().name("lagfair-profile".to_owned()).spawn(watch)?;
-        Ok(Self { loads, _alive: alive })
+        Ok(Self { loads: Inbox::new(loads), _alive: alive })
     }
 
     /// Hands a changed profile to each player, and says whether there was one. A faulty file is
@@ -108,7 +109,7 @@ impl ProfileWatcher {
         &self,
         players: impl IntoIterator<Item = &'a mut Compensator>,
     ) -> Result<bool, LoadError> {
-        let Some(profile) = self.loads.try_recv().ok().transpose()? else { return Ok(false) };
+        let Some(profile) = self.loads.take().transpose()? else { return Ok(false) };
         players.into_iter().for_each(|player| player.set_profile(profile.clone()));
         Ok(true)
     }

@@ -71,7 +71,7 @@ pub enum Next {
 }
 
 /// Where conditions come from, and where outcomes go. Errors are for the log.
-trait Source: std::fmt::Debug + Send {
+trait Source: std::fmt::Debug + Send + Sync {
     fn next(&mut self) -> Result<Option<Trial>, End>;
 
     fn finish(&mut self, trial: &Trial, played: Result<Outcome, String>) -> Result<(), String>;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::{Mutex, PoisonError};
 
 use lagfair::trial::{Greeting, Outcome, Reply, Request, Trial, receive, send};
 
@@ -10,7 +11,8 @@ use super::{End, Source};
 #[derive(Debug)]
 struct Protocol {
     greeting: Greeting,
-    requests: Receiver<io::Result<Request>>,
+    /// Locked only to make it `Sync`.
+    requests: Mutex<Receiver<io::Result<Request>>>,
     /// A bot's game has nothing to do between rounds, and its clock must not run on.
     waits: bool,
     id: u32,
@@ -25,7 +27,7 @@ pub(super) fn start(greeting: Greeting, waits: bool) -> Result<Box<dyn Source>, 
     };
     let reader = std::thread::Builder::new().name("lagfair-trials".to_owned()).spawn(read);
     reader.and_then(|_| say(|line| send(line, &greeting))).map_err(failed)?;
-    Ok(Box::new(Protocol { greeting, requests, waits, id: 0 }))
+    Ok(Box::new(Protocol { greeting, requests: Mutex::new(requests), waits, id: 0 }))
 }
 
 /// Starts a new line first, since an engine's own buffered log may have stopped within one.
@@ -41,9 +43,10 @@ fn failed(error: io::Error) -> String {
 
 impl Source for Protocol {
     fn next(&mut self) -> Result<Option<Trial>, End> {
+        let requests = self.requests.get_mut().unwrap_or_else(PoisonError::into_inner);
         let request = match self.waits {
-            true => self.requests.recv().map_err(TryRecvError::from),
-            false => self.requests.try_recv(),
+            true => requests.recv().map_err(TryRecvError::from),
+            false => requests.try_recv(),
         };
         let Request { id, trial } = match request {
             Ok(request) => request.map_err(|error| End(Some(failed(error))))?,

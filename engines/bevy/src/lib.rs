@@ -1,0 +1,143 @@
+//! Keeps a cloud-streamed Bevy game as hard as its designer meant it to be.
+//!
+//! Add [`LagfairPlugin`], and the profile `assets/lagfair.toml` scales the game's reflected values
+//! to the player's latency. Gameplay code does not change.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_lagfair::prelude::*;
+//!
+//! #[derive(Component, Reflect)]
+//! #[reflect(Component)]
+//! struct Enemy {
+//!     speed: f32,
+//! }
+//!
+//! let profile = Profile::from_toml(
+//!     "version = 1
+//!      [[group]]
+//!      name = 'pace'
+//!      curve.points = [[100, 0.5]]
+//!      targets = [{ class = 'Enemy', property = 'speed' }]",
+//! )?;
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, LagfairPlugin::with_profile(profile))).register_type::<Enemy>();
+//! let enemy = app.world_mut().spawn(Enemy { speed: 8.0 }).id();
+//!
+//! let mut lagfair = app.world_mut().resource_mut::<Lagfair>();
+//! lagfair.set_override(Some(100.0));
+//! lagfair.settle();
+//! app.update();
+//! assert_eq!(app.world().get::<Enemy>(enemy).map(|enemy| enemy.speed), Some(4.0));
+//! # Ok::<(), lagfair::ProfileError>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Give latency, or read factors in code | The resource [`Lagfair`] |
+//! | Have several players | The component [`LagfairPlayer`] |
+//! | Help with aim, steering or timing | [`technique`] |
+//! | Run a playtest, a study or a calibration | [`Rounds`] |
+//! | Write a bot | [`Round`], [`BotInput`] and [`players`] |
+
+mod input;
+#[cfg(feature = "overlay")]
+mod overlay;
+mod player;
+mod profile;
+mod rounds;
+mod scaling;
+mod scene;
+
+use bevy::prelude::*;
+use bevy::time::TimeSystems;
+pub use input::BotInput;
+pub use lagfair::technique;
+pub use lagfair::trial::Score;
+pub use lagfair_players as players;
+use lagfair_plugin::Driver;
+pub use lagfair_plugin::{Client, Mode, Playtest, Settings};
+pub use player::{Lagfair, LagfairPlayer};
+pub use profile::{ProfileAsset, ProfileSource};
+pub use rounds::{DeclareRounds, Round, Rounds};
+
+/// What most games need.
+pub mod prelude {
+    pub use lagfair::Profile;
+
+    pub use crate::{
+        BotInput, DeclareRounds, Lagfair, LagfairPlayer, LagfairPlugin, LagfairSystems, Round,
+        Rounds, Score,
+    };
+}
+
+/// Scales the game to its players' latency. Add it after `DefaultPlugins` or `MinimalPlugins`.
+#[derive(Debug, Clone)]
+pub struct LagfairPlugin {
+    /// By default, the asset `lagfair.toml`.
+    pub profile: ProfileSource,
+    /// By default, `development` is on in debug builds alone.
+    pub settings: Settings,
+    /// In development, delays input by this much from the start.
+    pub input_delay_ms: f64,
+}
+
+/// When the plugin does its work.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum LagfairSystems {
+    /// In `First`: takes latency and profiles, and moves every player's help on.
+    Update,
+    /// In `PostUpdate`, before transforms propagate: writes the values that have changed.
+    Scale,
+}
+
+impl Default for LagfairPlugin {
+    fn default() -> Self {
+        let program = std::env::current_exe()
+            .ok()
+            .and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()));
+        let usual = Settings::default();
+        Self {
+            profile: ProfileSource::Asset("lagfair.toml".into()),
+            settings: Settings {
+                game: program.unwrap_or(usual.game),
+                development: cfg!(debug_assertions),
+                ..usual
+            },
+            input_delay_ms: 0.0,
+        }
+    }
+}
+
+impl LagfairPlugin {
+    /// Uses this profile, in place of an asset.
+    pub fn with_profile(profile: lagfair::Profile) -> Self {
+        Self { profile: ProfileSource::Given(profile), ..default() }
+    }
+
+    /// Allows the editor, input delay, playtests and trials in a release build too. Any local
+    /// program can then change the game's help.
+    pub fn in_development(mut self) -> Self {
+        self.settings.development = true;
+        self
+    }
+}
+
+impl Plugin for LagfairPlugin {
+    fn build(&self, app: &mut App) {
+        let mut driver = Driver::new(self.settings.clone());
+        driver.set_input_delay(self.input_delay_ms);
+        app.insert_resource(Lagfair::new(driver))
+            .configure_sets(First, LagfairSystems::Update.after(TimeSystems))
+            .configure_sets(PostUpdate, LagfairSystems::Scale.before(TransformSystems::Propagate))
+            .add_systems(First, player::update.in_set(LagfairSystems::Update))
+            .add_plugins(scaling::plugin)
+            .init_resource::<BotInput>();
+        self.profile.load(app);
+        if self.settings.development {
+            app.add_plugins((input::plugin, rounds::plugin));
+            #[cfg(feature = "overlay")]
+            app.add_plugins(overlay::plugin);
+        }
+    }
+}

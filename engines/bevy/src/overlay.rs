@@ -1,0 +1,43 @@
+//! A few lines in a corner of the screen.
+
+use bevy::prelude::*;
+
+use crate::Lagfair;
+use crate::rounds::Phase;
+
+#[derive(Component)]
+struct Overlay;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Update, show.run_if(resource_exists::<UiScale>));
+}
+
+/// It is spawned on need, so that it outlives a game that clears its world.
+fn show(
+    mut commands: Commands,
+    lagfair: Res<Lagfair>,
+    phase: Res<Phase>,
+    overlay: Option<Single<&mut Text, With<Overlay>>>,
+) {
+    let prompt = if matches!(*phase, Phase::Breathing { .. }) { "\nGet ready" } else { "" };
+    let text = Text(lagfair.driver.overlay() + prompt);
+    match overlay {
+        Some(mut shown) => _ = shown.set_if_neq(text),
+        None if text.is_empty() => {}
+        None => {
+            commands.spawn((
+                Overlay,
+                text,
+                TextFont::from_font_size(13.0),
+                BackgroundColor(Color::srgba(0.0, 0.0, 0.0, 0.55)),
+                Node {
+                    position_type: PositionType::Absolute,
+                    right: px(10),
+                    bottom: px(10),
+                    ..default()
+                },
+                GlobalZIndex(i32::MAX),
+            ));
+        }
+    }
+}

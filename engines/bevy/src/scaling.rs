@@ -1,0 +1,116 @@
+//! Tells the bindings what has changed in the world, and has them write their values.
+
+use bevy::prelude::*;
+use lagfair_plugin::{Bindings, Driver, Settings};
+
+use crate::scene::{Entities, Key, Memory};
+use crate::{Lagfair, LagfairPlayer, LagfairSystems};
+
+enum Change {
+    Entity(Entity),
+    Subtree(Entity),
+    PlayerLeft(Entity),
+}
+
+#[derive(Resource, Default)]
+struct Changes(Vec<Change>);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Changes>()
+        .add_observer(|moved: On<Insert, (Name, ChildOf)>, changes: Option<ResMut<Changes>>| {
+            note(changes, Change::Subtree(moved.entity))
+        })
+        .add_observer(|freed: On<Remove, (Name, ChildOf)>, changes: Option<ResMut<Changes>>| {
+            note(changes, Change::Subtree(freed.entity))
+        })
+        .add_observer(|left: On<Discard, LagfairPlayer>, changes: Option<ResMut<Changes>>| {
+            note(changes, Change::PlayerLeft(left.entity))
+        })
+        .add_systems(PostUpdate, scale.in_set(LagfairSystems::Scale));
+}
+
+/// The resource is gone while a world is being cleared.
+fn note(changes: Option<ResMut<Changes>>, change: Change) {
+    if let Some(mut changes) = changes { changes.0.push(change); }
+}
+
+#[derive(Default)]
+struct Scaling {
+    bindings: Bindings<Entity, Key>,
+    memory: Memory,
+    /// How many of the world's components have been looked at.
+    components_seen: usize,
+}
+
+/// Bevy has no observer for every component, so each is watched once the world knows of it.
+fn watch_new_components(world: &mut World, seen: &mut usize) {
+    let known = world.components().num_registered();
+    let first_new = std::mem::replace(seen, known);
+    if first_new == known {
+        return;
+    }
+    let new = crate::scene::components_to_watch(world, first_new);
+    let holders = world.archetypes().iter().filter(|archetype| new.iter().any(|&id| archetype.contains(id)));
+    let missed: Vec<_> = holders.flat_map(|archetype| archetype.entities()).map(|entity| Change::Entity(entity.id())).collect();
+    world.resource_mut::<Changes>().0.extend(missed);
+    for component in new {
+        let added = |added: On<Add>, changes: Option<ResMut<Changes>>| note(changes, Change::Entity(added.entity));
+        let removed = |removed: On<Remove>, changes: Option<ResMut<Changes>>| note(changes, Change::Entity(removed.entity));
+        world.spawn(Observer::new(added).with_component(component));
+        world.spawn(Observer::new(removed).with_component(component));
+    }
+}
+
+fn scale(
+    world: &mut World,
+    others: &mut QueryState<(Entity, &LagfairPlayer)>,
+    mut scaling: Local<Scaling>,
+) {
+    let Scaling { bindings, memory, components_seen } = &mut *scaling;
+watch_new_components(world, components_seen);
+    let changes = std::mem::take(&mut world.resource_mut::<Changes>().0);
+    let mut scene = Entities { world, memory };
+    for change in changes {
+        match change {
+            Change::Entity(entity) => bindings.mark(entity),
+            Change::Subtree(entity) => bindings.mark_with_descendants(entity),
+            Change::PlayerLeft(entity) => bindings.unfollow(entity, &mut scene),
+        }
+    }
+    let mut lagfair = scene.world.resource_mut::<Lagfair>();
+    let lagfair = lagfair.bypass_change_detection();
+    if !lagfair.enabled {
+        return bindings.restore_all(&mut scene);
+    }
+    let (at_once, is_edited) =
+        (std::mem::take(&mut lagfair.at_once), lagfair.driver.is_being_edited());
+    bindings.follow(None, lagfair);
+    others.iter(scene.world).for_each(|(entity, player)| bindings.follow(Some(entity), player));
+
+    scene.memory.take_put_off().iter().for_each(|key| bindings.retry(key, &mut scene));
+    if at_once {
+        bindings.sync_at_once(&mut scene)
+    } else {
+        bindings.sync(&mut scene)
+    }
+    for notice in bindings.take_notices() {
+        warn!("{notice}");
+    }
+    if is_edited {
+        serve_editor(bindings, &mut scene);
+    }
+}
+
+/// The driver lives in the world that it lists, so a stand-in keeps its place meanwhile.
+fn serve_editor(bindings: &Bindings<Entity, Key>, scene: &mut Entities) {
+    let mut driver = Driver::new(Settings { probe_port: None, ..default() });
+    let swap = |world: &mut World, driver: &mut Driver| {
+        std::mem::swap(
+            &mut world.resource_mut::<Lagfair>().bypass_change_detection().driver,
+            driver,
+        );
+    };
+    swap(scene.world, &mut driver);
+    driver.serve_editor(bindings, scene);
+    swap(scene.world, &mut driver);
+}

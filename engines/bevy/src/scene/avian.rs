@@ -1,0 +1,221 @@
+//! Avian's colliders, which are the same in two and three dimensions but for their types.
+
+use bevy::prelude::*;
+
+/// As many as Avian gives a round shape that is scaled unevenly.
+const SUBDIVISIONS: u32 = 10;
+
+/// An entity's place in the world, with `changed` in place of one entity's scale. A
+/// `GlobalTransform` would be a frame old.
+fn pose(world: &World, entity: Entity, changed: Option<(Entity, Vec3)>) -> Transform {
+    let upward = std::iter::successors(Some(entity), |&at| world.get(at).map(ChildOf::parent));
+    upward.fold(Transform::IDENTITY, |below, at| {
+        let own: Transform = world.get(at).copied().unwrap_or_default();
+        changed.filter(|(which, _)| *which == at).map_or(own, |(_, scale)| own.with_scale(scale))
+            * below
+    })
+}
+
+macro_rules! engine {
+    ($module:ident, $avian:ident, $Vector:ident, $tolerance:literal, $rotation:expr) => {
+        pub(super) mod $module {
+            use std::any::TypeId;
+            use std::sync::Arc;
+
+            use bevy::ecs::entity::EntityHashMap;
+            use bevy::ecs::system::SystemState;
+            use bevy::prelude::*;
+            use lagfair_plugin::Value;
+            use $avian::collision::collider::contact_query::contact;
+            use $avian::parry::shape::SharedShape;
+            use $avian::prelude::*;
+
+            use super::{SUBDIVISIONS, pose};
+            use crate::scene::physics::{Engine, Resize};
+
+            #[derive(Default)]
+            pub(in crate::scene) struct Avian {
+                resized: EntityHashMap<Resized>,
+                space: Option<SystemState<SpatialQuery<'static, 'static>>>,
+            }
+
+            /// Every size is made from the game's own shape, which others may share.
+            struct Resized {
+                original: SharedShape,
+                written: SharedShape,
+                size: Value,
+            }
+
+            fn narrow(parts: [f32; 3]) -> $Vector {
+                $Vector::from_slice(&parts)
+            }
+
+            fn extent(shape: &SharedShape) -> Value {
+                Value::single(shape.compute_local_aabb().extents().to_array())
+            }
+
+            fn moves(world: &World, collider: Entity) -> bool {
+                let body = world.get::<ColliderOf>(collider).map_or(collider, |of| of.body);
+                world.get::<RigidBody>(body).is_some_and(|body| !body.is_static())
+            }
+
+            fn is_solid(entity: EntityRef) -> bool {
+                entity.contains::<Collider>()
+                    && !entity.contains::<Sensor>()
+                    && !entity.contains::<ColliderDisabled>()
+            }
+
+            impl Avian {
+                /// What was done to an entity's shape, unless the game has replaced it since.
+                fn known(&self, entity: Entity, collider: &Collider) -> Option<&Resized> {
+                    self.resized
+                        .get(&entity)
+                        .filter(|known| Arc::ptr_eq(&known.written.0, &collider.shape().0))
+                }
+
+                fn reshape(&self, entity: Entity, collider: &Collider, size: Value) -> Resized {
+                    let original = self
+                        .known(entity, collider)
+                        .map_or(collider.shape(), |known| &known.original);
+                    let mut scaled = Collider::from(original.clone());
+                    scaled.set_scale(narrow(size.ratio_to(extent(original))), SUBDIVISIONS);
+                    Resized {
+                        original: original.clone(),
+                        written: scaled.shape_scaled().clone(),
+                        size,
+                    }
+                }
+
+                /// How far a shape lies within the bodies that it could trap or throw.
+                fn depth(
+                    &mut self,
+                    world: &World,
+                    entity: Entity,
+                    shape: &SharedShape,
+                    pose: Transform,
+                ) -> Option<f32> {
+                    let mut collider = Collider::from(shape.clone());
+                    collider.set_scale(narrow(pose.scale.to_array()), SUBDIVISIONS);
+                    let (position, rotation) =
+                        (narrow(pose.translation.to_array()), Rotation::from(pose.rotation));
+                    let space = self.space.as_mut()?.get(world).ok()?;
+                    let near = space.shape_intersections(
+                        &collider,
+                        position,
+                        $rotation(rotation),
+                        &default(),
+                    );
+
+                    let body = |of: Entity| world.get::<ColliderOf>(of).map_or(of, |of| of.body);
+                    let layers =
+                        |of: Entity| world.get::<CollisionLayers>(of).copied().unwrap_or_default();
+                    let matters = |other: &EntityRef| {
+                        is_solid(*other)
+                            && body(other.id()) != body(entity)
+                            && layers(entity).interacts_with(layers(other.id()))
+                            && (moves(world, entity) || moves(world, other.id()))
+                    };
+                    let depth = |other: EntityRef| {
+                        let (at, turned) = (*other.get::<Position>()?, *other.get::<Rotation>()?);
+                        let found =
+                            contact(&collider, position, rotation, other.get()?, at, turned, 0.0);
+                        Some(found.ok()??.penetration)
+                    };
+                    let others = near.into_iter().filter_map(|other| world.get_entity(other).ok());
+                    others.filter(matters).filter_map(depth).reduce(f32::max)
+                }
+
+                fn presses(
+                    &mut self,
+                    world: &World,
+                    entity: Entity,
+                    resized: Entity,
+                    resize: Resize,
+                ) -> bool {
+                    let Ok(found) = world.get_entity(entity) else { return false };
+                    if let Some(collider) = found.get::<Collider>().filter(|_| is_solid(found)) {
+                        let (shape, scale) = match resize {
+                            Resize::Transform(scale) => {
+                                (collider.shape().clone(), Some((resized, scale)))
+                            }
+                            Resize::Collider(size) => {
+                                (self.reshape(entity, collider, size).written, None)
+                            }
+                        };
+                        if let Some(after) =
+                            self.depth(world, entity, &shape, pose(world, entity, scale))
+                            && after
+                                > self
+                                    .depth(
+                                        world,
+                                        entity,
+                                        collider.shape(),
+                                        pose(world, entity, None),
+                                    )
+                                    .unwrap_or(0.0)
+                                    + $tolerance
+                        {
+                            return true;
+                        }
+                    }
+                    let children =
+                        found.get::<Children>().filter(|_| matches!(resize, Resize::Transform(_)));
+                    children
+                        .into_iter()
+                        .flatten()
+                        .any(|&child| self.presses(world, child, resized, resize))
+                }
+            }
+
+            impl Engine for Avian {
+                fn collider(&self) -> TypeId {
+                    TypeId::of::<Collider>()
+                }
+
+                fn size(&self, world: &World, entity: Entity) -> Option<Value> {
+                    let collider = world.get::<Collider>(entity)?;
+                    let size = self
+                        .known(entity, collider)
+                        .map_or_else(|| extent(collider.shape()), |known| known.size);
+                    size.as_ref().iter().all(|&part| part < 1e30).then_some(size)
+                }
+
+                fn resize(
+                    &mut self,
+                    world: &mut World,
+                    entity: Entity,
+                    size: Value,
+                ) -> Option<Value> {
+                    let mut collider = world.get_mut::<Collider>(entity)?;
+                    let resized = self.reshape(entity, &collider, size);
+                    collider.set_shape(resized.written.clone());
+                    self.resized.insert(entity, resized);
+                    Some(size)
+                }
+
+                fn would_press(
+                    &mut self,
+                    world: &mut World,
+                    entity: Entity,
+                    resize: Resize,
+                ) -> bool {
+                    if self.space.is_none()
+                        && world.contains_resource::<$avian::collider_tree::ColliderTrees>()
+                    {
+                        self.space = Some(SystemState::new(world));
+                    }
+                    self.space.is_some() && self.presses(world, entity, entity, resize)
+                }
+
+                fn release(&mut self, entity: Entity) {
+                    self.resized.remove(&entity);
+                }
+            }
+        }
+    };
+}
+
+#[cfg(feature = "avian2d")]
+engine!(plane, avian2d, Vec2, 0.001, Rotation::as_radians);
+#[cfg(feature = "avian3d")]
+engine!(space, avian3d, Vec3, 0.0002, Quat::from);

@@ -1,0 +1,302 @@
+//! Bevy's world, as the bindings see it.
+
+#[cfg(any(feature = "avian2d", feature = "avian3d"))]
+mod avian;
+mod kinds;
+mod numbers;
+mod physics;
+
+use bevy::platform::collections::{HashMap, HashSet};
+use bevy::prelude::*;
+use bevy::reflect::{ParsedPath, ReflectPath};
+pub(crate) use kinds::components_to_watch;
+use kinds::{Kinds, Part};
+use lagfair::UnknownName;
+use lagfair::edit::{Component, Property};
+use lagfair_plugin::{Description, Members, Place, Precision, Scene, Size, Value};
+use numbers::Number;
+use physics::{Engines, Resize};
+
+const UNNAMED: &str = "unnamed";
+const IMMUTABLE: &str =
+    "its component is immutable. Pass the value through Lagfair::scale where it is used";
+
+/// One value of one entity.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
+    entity: Entity,
+    what: What,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum What {
+    /// By its index among the memory's fields.
+    Field(u32),
+    Scale,
+    Collider,
+    GameSpeed,
+}
+
+struct Field {
+    label: String,
+    component: ReflectComponent,
+    path: ParsedPath,
+    number: Number,
+}
+
+/// What is kept from frame to frame.
+#[derive(Default)]
+pub(crate) struct Memory {
+    kinds: Kinds,
+    fields: Vec<Field>,
+    field_of: HashMap<(&'static str, String), u32>,
+    physics: Engines,
+    /// Solids that wait for a body to leave their way.
+    put_off: HashSet<Key>,
+}
+
+impl Memory {
+    pub(crate) fn take_put_off(&mut self) -> HashSet<Key> {
+        std::mem::take(&mut self.put_off)
+    }
+}
+
+pub(crate) struct Entities<'a> {
+    pub(crate) world: &'a mut World,
+    pub(crate) memory: &'a mut Memory,
+}
+
+impl Entities<'_> {
+    fn set(&mut self, key: &Key, value: Value) -> Option<Value> {
+        match key.what {
+            What::Field(index) => {
+                let Field { component, path, number, .. } = &self.memory.fields[index as usize];
+                let mut entity = self.world.get_entity_mut(key.entity).ok()?;
+                let mut component = component.reflect_mut(&mut entity)?;
+                (number.write)(
+                    path.reflect_element_mut(component.as_partial_reflect_mut()).ok()?,
+                    value,
+                )
+            }
+            What::Scale => {
+                self.world.get_mut::<Transform>(key.entity)?.scale = value.singles().into();
+                Some(value)
+            }
+            What::Collider => self.memory.physics.resize(self.world, key.entity, value),
+            What::GameSpeed => {
+                // Bevy panics at a speed below zero.
+                let speed = Some(value.parts()[0].max(0.0)).filter(|speed| speed.is_finite())?;
+                self.world.get_resource_mut::<Time<Virtual>>()?.set_relative_speed_f64(speed);
+                Some(Value::new([speed], Precision::Double))
+            }
+        }
+    }
+
+    fn field(
+        &mut self,
+        entity: Entity,
+        part: &Part,
+        property: &str,
+    ) -> Option<Result<Key, String>> {
+        let component = part.reflect.clone()?;
+        let path = ParsedPath::parse(property).ok()?;
+        let found = component.reflect(self.world.get_entity(entity).ok()?)?;
+        let number = Number::of(path.reflect_element(found.as_partial_reflect()).ok()?)?;
+        if !part.mutable {
+            return Some(Err(format!("`{property}`: {IMMUTABLE}")));
+        }
+        let Memory { fields, field_of, .. } = &mut *self.memory;
+        let index = *field_of.entry((part.type_path, property.to_owned())).or_insert_with(|| {
+            fields.push(Field {
+                label: format!("{}.{property}", part.name),
+                component,
+                path,
+                number,
+            });
+            fields.len() as u32 - 1
+        });
+        let is_scale = part.name == "Transform" && property == "scale";
+        Some(Ok(Key { entity, what: if is_scale { What::Scale } else { What::Field(index) } }))
+    }
+
+    fn properties(&self, entity: Entity, part: &Part) -> Vec<Property> {
+        let found = part
+            .reflect
+            .as_ref()
+            .and_then(|reflect| reflect.reflect(self.world.get_entity(entity).ok()?));
+        let fix = (!part.mutable).then(|| IMMUTABLE.to_owned());
+        let numbers =
+            found.map(|found| numbers::list(found.as_partial_reflect())).unwrap_or_default();
+        let property = |(name, value): (String, Value)| Property {
+            name,
+            value: value.as_ref().to_vec(),
+            fix: fix.clone(),
+        };
+        numbers.into_iter().map(property).collect()
+    }
+}
+
+impl lagfair::World<Key, Value> for Entities<'_> {
+    #[inline]
+    fn read(&self, key: &Key) -> Option<Value> {
+        match key.what {
+            What::Field(index) => {
+                let Field { component, path, number, .. } = &self.memory.fields[index as usize];
+                let component = component.reflect(self.world.get_entity(key.entity).ok()?)?;
+                (number.read)(path.reflect_element(component.as_partial_reflect()).ok()?)
+            }
+            What::Scale => {
+                Some(Value::single(self.world.get::<Transform>(key.entity)?.scale.to_array()))
+            }
+            What::Collider => self.memory.physics.size(self.world, key.entity),
+            What::GameSpeed => {
+                let speed = self.world.get_resource::<Time<Virtual>>()?.relative_speed_f64();
+                Some(Value::new([speed], Precision::Double))
+            }
+        }
+    }
+
+    fn write(&mut self, key: &Key, value: Value) -> Value {
+        let resize = match key.what {
+            What::Scale => Some(Resize::Transform(value.singles().into())),
+            What::Collider => Some(Resize::Collider(value)),
+            What::Field(_) | What::GameSpeed => None,
+        };
+        if resize
+            .is_some_and(|resize| self.memory.physics.would_press(self.world, key.entity, resize))
+        {
+            self.memory.put_off.insert(*key);
+            return self.read(key).unwrap_or(value);
+        }
+        self.restore(key, value)
+    }
+
+    fn restore(&mut self, key: &Key, base: Value) -> Value {
+        self.set(key, base).or_else(|| self.read(key)).unwrap_or(base)
+    }
+}
+
+impl Scene for Entities<'_> {
+    type Id = Entity;
+    type Key = Key;
+
+    fn place(&self, id: Entity) -> Place<Entity> {
+        let parent = |entity: EntityRef| {
+            entity.get().map_or(Place::Top, |of: &ChildOf| Place::Under(of.parent()))
+        };
+        self.world.get_entity(id).map_or(Place::Gone, parent)
+    }
+
+    fn children(&mut self, parent: Option<Entity>) -> Vec<Entity> {
+        match parent {
+            Some(parent) => self
+                .world
+                .get::<Children>(parent)
+                .map(|children| children.to_vec())
+                .unwrap_or_default(),
+            None => {
+                let at_top =
+                    self.world.iter_entities().filter(|entity| !entity.contains::<ChildOf>());
+                at_top.map(|entity| entity.id()).collect()
+            }
+        }
+    }
+
+    fn describe(&mut self, id: Entity) -> Option<Description> {
+        let kind = self.memory.kinds.of(self.world, id)?;
+        let name =
+            self.world.get::<Name>(id).map(Name::as_str).or(kind.resource).unwrap_or(UNNAMED);
+        Some(Description {
+            name: name.replace('/', "_"),
+            classes: kind.names.clone(),
+            components: kind.names.clone(),
+        })
+    }
+
+    fn members(&mut self, id: Entity) -> Members {
+        let mut members = Members::default();
+        for part in self.memory.kinds.of(self.world, id).iter().flat_map(|kind| &kind.parts) {
+            let mut properties =
+                if part.is_listed() { self.properties(id, part) } else { Vec::new() };
+            if part.is_games() {
+                members.properties.extend(properties.iter().cloned());
+            }
+            if part.reflect.is_none() && part.is_games() {
+                let fix = Some(format!("add #[reflect(Component)] to {}", part.name));
+                properties.push(Property { name: "its fields".to_owned(), value: Vec::new(), fix });
+            }
+            members.components.push(Component { name: part.name.to_owned(), properties });
+        }
+        members
+    }
+
+    fn property(
+        &mut self,
+        id: Entity,
+        component: Option<&str>,
+        property: &str,
+    ) -> Result<Key, String> {
+        let kind = self.memory.kinds.of(self.world, id).ok_or("it is gone")?;
+        let parts = || {
+            kind.parts
+                .iter()
+                .filter(|part| component.map_or(part.is_games(), |name| part.name == name))
+        };
+        parts().find_map(|part| self.field(id, part, property)).unwrap_or_else(|| {
+            let known: Vec<_> =
+                parts().flat_map(|part| self.properties(id, part)).map(|each| each.name).collect();
+            let unknown =
+                UnknownName::new("number or vector", property, known.iter().map(String::as_str));
+            Err(format!(
+                "{unknown}. A component needs #[derive(Reflect)] and #[reflect(Component)]"
+            ))
+        })
+    }
+
+    fn size(
+        &mut self,
+        entity: Entity,
+        component: Option<&str>,
+        _: bool,
+    ) -> Result<Size<Key>, String> {
+        let (what, fix) = match component {
+            None | Some("Transform") => {
+                (What::Scale, "it has no Transform. Pick one of its properties")
+            }
+            Some(physics::COLLIDER) => (What::Collider, "its shape has no bounds. Use a cuboid"),
+            Some(other) => return Err(format!("{other} has no size. Name one of its properties")),
+        };
+        let key = Key { entity, what };
+        lagfair::World::read(self, &key)
+            .map(|_| Size { keys: vec![key], passes_down: false })
+            .ok_or(fix.to_owned())
+    }
+
+    fn game_speed(&self) -> Key {
+        Key { entity: Entity::PLACEHOLDER, what: What::GameSpeed }
+    }
+
+    fn label(&self, key: &Key) -> String {
+        let name = self
+            .world
+            .get::<Name>(key.entity)
+            .map_or_else(|| key.entity.to_string(), Name::to_string);
+        match key.what {
+            What::Field(index)
+                if self.world.get::<bevy::ecs::resource::IsResource>(key.entity).is_some() =>
+            {
+                self.memory.fields[index as usize].label.clone()
+            }
+            What::Field(index) => format!("{name}: {}", self.memory.fields[index as usize].label),
+            What::Scale => format!("{name}: scale"),
+            What::Collider => format!("{name}: collider"),
+            What::GameSpeed => "the game's speed".to_owned(),
+        }
+    }
+
+    fn release(&mut self, key: &Key) {
+        if key.what == What::Collider {
+            self.memory.physics.release(key.entity);
+        }
+    }
+}

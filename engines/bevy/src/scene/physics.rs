@@ -1,0 +1,80 @@
+//! Colliders, in whichever physics engines the features bring.
+
+use std::any::TypeId;
+
+use bevy::prelude::*;
+use lagfair_plugin::Value;
+
+/// The component's name in a profile.
+pub(super) const COLLIDER: &str = "Collider";
+
+/// A change of an entity's size.
+#[derive(Clone, Copy)]
+#[cfg_attr(
+    not(any(feature = "avian2d", feature = "avian3d")),
+    expect(dead_code, reason = "only physics reads it")
+)]
+pub(super) enum Resize {
+    Transform(Vec3),
+    Collider(Value),
+}
+
+pub(super) trait Engine: Send {
+    fn collider(&self) -> TypeId;
+
+    /// The size of the box around an entity's own shape.
+    fn size(&self, world: &World, entity: Entity) -> Option<Value>;
+
+    /// Returns the size that the shape then has.
+    fn resize(&mut self, world: &mut World, entity: Entity, size: Value) -> Option<Value>;
+
+    /// Whether the change would press a solid further into a body that it could trap or throw.
+    fn would_press(&mut self, world: &mut World, entity: Entity, resize: Resize) -> bool;
+
+    fn release(&mut self, entity: Entity);
+}
+
+pub(super) struct Engines(Vec<Box<dyn Engine>>);
+
+impl Default for Engines {
+    fn default() -> Self {
+        Self(vec![
+            #[cfg(feature = "avian3d")]
+            Box::new(super::avian::space::Avian::default()),
+            #[cfg(feature = "avian2d")]
+            Box::new(super::avian::plane::Avian::default()),
+        ])
+    }
+}
+
+pub(super) fn is_collider(component: TypeId) -> bool {
+    Engines::default().0.iter().any(|engine| engine.collider() == component)
+}
+
+impl Engines {
+    pub(super) fn size(&self, world: &World, entity: Entity) -> Option<Value> {
+        self.0.iter().find_map(|engine| engine.size(world, entity))
+    }
+
+    pub(super) fn resize(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        size: Value,
+    ) -> Option<Value> {
+        self.0.iter_mut().find_map(|engine| engine.resize(world, entity, size))
+    }
+
+    pub(super) fn would_press(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        resize: Resize,
+    ) -> bool {
+        self.0.iter_mut().any(|engine| engine.would_press(world, entity, resize))
+    }
+
+    pub(super) fn release(&mut self, entity: Entity) {
+        self.0.iter_mut().for_each(|engine| engine.release(entity));
+    }
+}

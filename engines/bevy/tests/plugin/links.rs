@@ -1,0 +1,145 @@
+//! What reaches the game from outside: assets, the probe, the editor and a playtest's log.
+
+use std::io::BufReader;
+use std::net::{TcpListener, UdpSocket};
+
+use bevy::prelude::*;
+use bevy_lagfair::{Client, Mode, Playtest, ProfileSource};
+use lagfair::edit::{FromEditor, FromGame, Sample, read_message, write_message};
+use lagfair::listen::{Origin, Reading};
+
+use crate::*;
+
+const SPEED: &str = "{ class = 'Enemy', property = 'speed' }";
+
+#[test]
+fn the_asset_reloads_and_a_broken_one_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, file_path) =
+        (folder.path().join("lagfair.toml"), folder.path().to_str().unwrap().to_owned());
+    std::fs::write(&file, "version = 1\n[[grup]]").unwrap();
+    let assets = AssetPlugin { file_path, watch_for_changes_override: Some(true), ..default() };
+    let profile = ProfileSource::Asset("lagfair.toml".into());
+    let mut app = app_with((assets, LagfairPlugin { profile, ..plugin("version = 1") }));
+    let enemy = app.world_mut().spawn(ENEMY).id();
+    move_to(&mut app, 100.0);
+    run_until(&mut app, |app| {
+        let server = app.world().resource::<AssetServer>();
+        server.load_state(server.get_path_id("lagfair.toml").unwrap()).is_failed()
+    });
+    assert_eq!(speed(&app, enemy), 10.1);
+    std::fs::write(&file, doubling(SPEED)).unwrap();
+    run_until(&mut app, |app| speed(app, enemy) == 20.2);
+}
+
+#[test]
+fn the_probe_feeds_each_player_and_then_not_the_shared_world() {
+    let probe = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut plugin = plugin("version = 1");
+    plugin.settings.probe_port = Some(probe.local_addr().unwrap().port());
+    let mut app = app_with(plugin);
+    let second = app.world_mut().spawn(LagfairPlayer::streaming(Client::Number(2))).id();
+    app.update();
+    let game = probe.recv_from(&mut [0; 16]).unwrap().1;
+    let send = |client, rtt_ms| {
+        probe
+            .send_to(
+                &Reading { origin: Origin::Enet, client, address: None, rtt_ms }.encode(),
+                game,
+            )
+            .unwrap()
+    };
+    send(1, 30.0);
+    send(2, 90.0);
+    run_until(&mut app, |app| {
+        app.world().get::<LagfairPlayer>(second).unwrap().latency_ms() == Some(90.0)
+    });
+    assert_eq!(lagfair(&mut app).latency_ms(), None);
+    app.world_mut().despawn(second);
+    send(1, 30.0);
+    run_until(&mut app, |app| lagfair(app).latency_ms() == Some(30.0));
+}
+
+#[test]
+fn the_editor_lists_base_values_and_what_cannot_be_scaled() {
+    #[derive(Component, Reflect)]
+    #[reflect(Component)]
+    #[component(immutable)]
+    struct Gravity(f32);
+
+    let editor = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut plugin = plugin("version = 1");
+    plugin.settings.editor_port = Some(editor.local_addr().unwrap().port());
+    let mut app = app_with(plugin);
+    let orc = app
+        .register_type::<Gravity>()
+        .world_mut()
+        .spawn((Name::new("Orc"), ENEMY, Gravity(9.8)))
+        .id();
+    lagfair(&mut app).scale("window", 80.0);
+
+    let mut link = editor.accept().unwrap().0;
+    let profile = doubling(&format!("{SPEED}, {{ class = 'Gravity', property = '0' }}"));
+    write_message(&mut link, &FromEditor::Profile(profile)).unwrap();
+    write_message(
+        &mut link,
+        &FromEditor::Sample(Sample { delay_ms: 100.0, help_at_ms: Some(100.0) }),
+    )
+    .unwrap();
+    run_until(&mut app, |app| speed(app, orc) == 20.2);
+    write_message(&mut link, &FromEditor::List).unwrap();
+    let reader = std::thread::spawn(move || {
+        let mut link = BufReader::new(link);
+        let catalogues = std::iter::from_fn(|| read_message(&mut link).ok()).filter_map(
+            |message| match message {
+                FromGame::Catalogue(catalogue) => Some(catalogue),
+                _ => None,
+            },
+        );
+        catalogues.take(2).last().unwrap()
+    });
+    run_until(&mut app, |_| reader.is_finished());
+
+    let catalogue = reader.join().unwrap();
+    assert!(catalogue.attributes.iter().map(|each| &each.name).eq(["game_speed", "window"]));
+    let [orc] = &catalogue.objects[..] else { panic!("{:?}", catalogue.objects) };
+    assert_eq!((orc.path.as_str(), &orc.properties[0].value[..]), ("/Orc", &[10.1_f32.into()][..]));
+    assert!(orc.properties[4].fix.as_ref().unwrap().contains("immutable"));
+}
+
+#[test]
+fn a_playtest_logs_each_rounds_own_score() {
+    #[derive(Message)]
+    struct Point;
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut plugin = plugin(&doubling("{ class = 'Enemy', property = 'lives' }"));
+    let playtest = Playtest { file: folder.path().join("log.csv"), seed: Some(1), ..default() };
+    plugin.settings =
+        Settings { mode: Mode::Playtest, playtest: playtest.clone(), ..plugin.settings };
+    let mut app = app_with(plugin);
+    let rounds = Rounds::counting::<Point>(Score::higher("points"))
+        .started_by(|mut commands: Commands| _ = commands.spawn(Enemy { lives: 100, ..ENEMY }))
+        .ended_when(|enemies: Query<&Enemy>| enemies.is_empty());
+    let score_lives = |mut commands: Commands,
+                       enemy: Single<(Entity, &Enemy)>,
+                       mut points: MessageWriter<Point>| {
+        points.write_batch((0..enemy.1.lives).map(|_| Point));
+        commands.entity(enemy.0).despawn();
+    };
+    app.add_message::<Point>().declare_rounds(rounds).add_systems(Update, score_lives);
+    frames(&mut app, 16 * 77 + 10);
+
+    let log = std::fs::read_to_string(playtest.file).unwrap();
+    let rows: Vec<Vec<f64>> = log
+        .lines()
+        .skip(1)
+        .map(|row| row.split(',').skip(2).map(|cell| cell.parse().unwrap()).collect())
+        .collect();
+    assert_eq!(rows.len(), 15);
+    assert!(
+        rows.iter().all(|row| row[0] == (100.0 * row[1]).round())
+            && rows.iter().any(|row| row[0] == 200.0),
+        "{log}"
+    );
+}

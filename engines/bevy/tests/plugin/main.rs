@@ -1,0 +1,77 @@
+//! The plugin in headless apps, in virtual time. A frame is 20 ms.
+#![allow(clippy::unwrap_used)]
+
+mod golden;
+mod input;
+mod links;
+mod physics;
+mod scaling;
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use bevy_lagfair::Settings;
+use bevy_lagfair::prelude::*;
+
+#[derive(Component, Reflect, Debug, Clone, PartialEq)]
+#[reflect(Component)]
+struct Enemy {
+    speed: f32,
+    lives: u8,
+    box_size: Vec2,
+    stun: Duration,
+}
+
+const ENEMY: Enemy = Enemy {
+    speed: 10.1,
+    lives: 3,
+    box_size: Vec2::new(0.1, 0.3),
+    stun: Duration::from_nanos(123_456_789),
+};
+
+/// One group that doubles these targets at 100 ms.
+fn doubling(targets: &str) -> String {
+    format!("version = 1\n[[group]]\nname = 'g'\ncurve.points = [[100, 2]]\ntargets = [{targets}]")
+}
+
+fn plugin(profile: &str) -> LagfairPlugin {
+    let settings = Settings { probe_port: None, editor_port: None, development: true, ..default() };
+    LagfairPlugin { settings, ..LagfairPlugin::with_profile(Profile::from_toml(profile).unwrap()) }
+}
+
+fn app_with<M>(plugins: impl bevy::app::Plugins<M>) -> App {
+    let mut app = App::new();
+    app.add_plugins(MinimalPlugins).add_plugins(plugins).register_type::<Enemy>();
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
+    app.finish();
+    app
+}
+
+fn lagfair(app: &mut App) -> Mut<'_, Lagfair> {
+    app.world_mut().resource_mut()
+}
+
+fn frames(app: &mut App, count: usize) {
+    (0..count).for_each(|_| app.update());
+}
+
+fn move_to(app: &mut App, latency_ms: f64) {
+    lagfair(app).set_override(Some(latency_ms));
+    lagfair(app).settle();
+    app.update();
+}
+
+fn speed(app: &App, enemy: Entity) -> f32 {
+    app.world().get::<Enemy>(enemy).unwrap().speed
+}
+
+/// Runs frames until another thread has done its part, for a minute at most.
+#[track_caller]
+fn run_until(app: &mut App, mut holds: impl FnMut(&mut App) -> bool) {
+    assert!((0..60_000).any(|_| {
+        std::thread::sleep(Duration::from_millis(1));
+        app.update();
+        holds(app)
+    }));
+}

@@ -1,0 +1,67 @@
+use bevy::prelude::*;
+
+use crate::*;
+
+#[test]
+fn a_hitbox_grows_and_neither_its_mesh_nor_a_shared_shape_does() {
+    use avian2d::prelude::*;
+
+    let mut app = app_with(plugin(&doubling("{ object = 'Target', components = ['Collider'] }")));
+    let shared = Collider::circle(7.3);
+    let target =
+        app.world_mut().spawn((Name::new("Target"), shared.clone(), Transform::IDENTITY)).id();
+    let shape = |app: &App| app.world().get::<Collider>(target).unwrap().shape_scaled().clone();
+    move_to(&mut app, 100.0);
+    assert_eq!(
+        [shape(&app), shared.shape().clone()].map(|shape| shape.as_ball().unwrap().radius),
+        [14.6, 7.3]
+    );
+    assert_eq!(app.world().get::<Transform>(target).unwrap().scale, Vec3::ONE);
+    move_to(&mut app, 0.0);
+    assert!(std::sync::Arc::ptr_eq(
+        &app.world().get::<Collider>(target).unwrap().shape().0,
+        &shared.shape().0
+    ));
+}
+
+#[test]
+fn a_solid_waits_for_the_player_to_leave_its_way() {
+    use avian3d::prelude::*;
+
+    for target in [
+        "{ object = 'Wall', axes = 'xz' }",
+        "{ object = 'Wall', components = ['Collider'], axes = 'xz' }",
+    ] {
+        let mut app =
+            app_with((TransformPlugin, PhysicsPlugins::default(), plugin(&doubling(target))));
+        let cube = Collider::cuboid(1.0, 1.0, 1.0);
+        let wall = app.world_mut().spawn((Name::new("Wall"), RigidBody::Static, cube.clone())).id();
+        let beside = app
+            .world_mut()
+            .spawn((RigidBody::Kinematic, cube.clone(), Transform::from_xyz(1.2, 0.0, 0.0)))
+            .id();
+        let on_top = app
+            .world_mut()
+            .spawn((RigidBody::Dynamic, cube, Transform::from_xyz(0.0, 1.0, 0.0)))
+            .id();
+        let width = |app: &App| {
+            app.world()
+                .get::<Collider>(wall)
+                .unwrap()
+                .shape_scaled()
+                .as_cuboid()
+                .unwrap()
+                .half_extents
+                .x
+                * 2.0
+        };
+        frames(&mut app, 30);
+        move_to(&mut app, 100.0);
+        frames(&mut app, 5);
+        assert_eq!(width(&app), 1.0);
+        app.world_mut().get_mut::<Transform>(beside).unwrap().translation.x = 2.0;
+        frames(&mut app, 5);
+        assert_eq!(width(&app), 2.0);
+        assert!(app.world().get::<Position>(on_top).unwrap().distance(Vec3::Y) < 0.02);
+    }
+}

@@ -1,0 +1,2 @@
+extends LagfairRuntime
+## The autoload `Lagfair`. Its methods are those of [LagfairRuntime].

@@ -1,0 +1,12 @@
+extends CharacterBody2D
+
+const GRAVITY := 2400.0
+
+@export var jump_speed := 640.0
+
+
+func _physics_process(delta: float) -> void:
+	velocity.y += GRAVITY * delta
+	if is_on_floor() and Input.is_action_just_pressed("ui_accept"):
+		velocity.y = -jump_speed
+	move_and_slide()

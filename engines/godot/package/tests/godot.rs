@@ -1,0 +1,222 @@
+//! The addon in real Godot. `GODOT` names the program, and `GODOT_TEMPLATE` a Linux release template.
+#![allow(clippy::unwrap_used)]
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::io::BufReader;
+use std::net::{TcpListener, UdpSocket};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use lagfair::edit::{FromEditor, FromGame, Sample, read_message, write_message};
+
+fn godot() -> String {
+    std::env::var("GODOT").unwrap_or("godot".to_owned())
+}
+
+/// A scratch copy of a project, with the addon in it.
+struct Project(tempfile::TempDir);
+
+impl Project {
+    fn new(name: &str) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        let engines = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let sources = [engines.join("godot").join(name).join("."), engines.join("golden")];
+        project.run(Command::new("cp").arg("-r").args(sources).arg("."));
+        project.run(
+            Command::new(env!("CARGO_BIN_EXE_lagfair-godot-package"))
+                .args(["--debug", "--into", "."]),
+        );
+        // Godot 4.6 crashes on leaving if it first finds an extension during an import.
+        fs::create_dir_all(project.path(".godot")).unwrap();
+        project.write(".godot/extension_list.cfg", "res://addons/lagfair/lagfair.gdextension\n");
+        assert_clean(&project.run(project.command(&godot()).args(["--headless", "--import"])));
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn set(&self, settings: &str) {
+        let project = fs::read_to_string(self.path("project.godot")).unwrap();
+        self.write("project.godot", &format!("{project}\n[lagfair]\n{settings}\n"));
+    }
+
+    /// A script that waits for ever fails in two minutes.
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new("timeout");
+        command.args(["120", program]);
+        command.envs(
+            ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"]
+                .map(|name| (name, self.path(".home"))),
+        );
+        command
+    }
+
+    #[track_caller]
+    fn run(&self, command: &mut Command) -> String {
+        let Output { status, stdout, stderr } = command.current_dir(&self.0).output().unwrap();
+        let said = String::from_utf8([stdout, stderr].concat()).unwrap();
+        assert!(status.success(), "{status}\n{said}");
+        said
+    }
+
+    #[track_caller]
+    fn play(&self, program: &str, script: &str) -> String {
+        let said =
+            self.run(self.command(program).args(["--headless", "--fixed-fps", "50", "--", script]));
+        assert_clean(&said);
+        assert!(said.contains("all finished"), "{said}");
+        said
+    }
+
+    fn lagfair(&self, args: &[&str]) -> serde_json::Value {
+        let program = format!("addons/lagfair/bin/linux-{}/lagfair", std::env::consts::ARCH);
+        let said = self.run(self.command(&program).args(args).arg("--json"));
+        serde_json::from_str(said.lines().next().unwrap()).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_clean(said: &str) {
+    assert!(!said.contains("ERROR") && !said.contains("leaked"), "{said}");
+}
+
+#[test]
+fn scaling() {
+    let said = Project::new("tests").play(&godot(), "scaling");
+    assert!(
+        said.contains("lagfair.toml: No such file") && said.contains("runs unscaled"),
+        "{said}"
+    );
+}
+
+#[test]
+fn input_delay() {
+    Project::new("tests").play(&godot(), "input");
+}
+
+#[test]
+fn the_editor_lists_what_cannot_be_scaled_and_tunes_the_rest() {
+    let (project, editor) = (Project::new("tests"), TcpListener::bind("127.0.0.1:0").unwrap());
+    project.set(&format!("development/editor_port={}", editor.local_addr().unwrap().port()));
+    let editing = std::thread::spawn(move || {
+        let mut link = editor.accept().unwrap().0;
+        let targets = "{ class = 'Enemy', property = 'speed' }, { object = 'Orc', property = 'JUMP' }, { object = 'Floor' }";
+        let profile = format!(
+            "version = 1\n[[group]]\nname = 'g'\ncurve.points = [[100, 2]]\ntargets = [{targets}]"
+        );
+        let sample = Sample { delay_ms: 100.0, help_at_ms: Some(100.0) };
+        for message in [FromEditor::Profile(profile), FromEditor::Sample(sample)] {
+            write_message(&mut link, &message).unwrap();
+        }
+        let mut reader = BufReader::new(link.try_clone().unwrap());
+        loop {
+            match read_message(&mut reader).unwrap() {
+                FromGame::Status(status)
+                    if status.values.iter().any(|value| value.effective == [20.2]) =>
+                {
+                    break;
+                }
+                _ => {}
+            }
+        }
+        write_message(&mut link, &FromEditor::List).unwrap();
+        loop {
+            if let FromGame::Catalogue(catalogue) = read_message(&mut reader).unwrap() {
+                break catalogue;
+            }
+        }
+    });
+    let said = project.play(&godot(), "edited");
+    assert!(
+        said.contains("Change `const` to `var`") && said.contains("tiles cannot be resized"),
+        "{said}"
+    );
+
+    let catalogue = editing.join().unwrap();
+    let object = |name: &str| {
+        catalogue.objects.iter().find(|entry| entry.path == format!("/Run/Case/{name}")).unwrap()
+    };
+    let property =
+        |name: &str| object("Orc").properties.iter().find(|each| each.name == name).unwrap();
+    assert_eq!(object("Orc").classes[..2], ["Enemy", "Node2D"]);
+    assert_eq!([&property("speed").value, &property("stats:speed").value], [&[10.1], &[5.0]]);
+    assert!(property("JUMP").fix.is_some() && object("Floor").fix.is_some());
+    assert!(
+        object("Bullets")
+            .properties
+            .iter()
+            .any(|each| each.name.contains("server") && each.fix.is_some())
+    );
+    assert!(catalogue.attributes.iter().map(|each| &each.name).eq(["game_speed", "window"]));
+}
+
+#[test]
+fn a_playtest_gives_the_curve_that_its_player_needs() {
+    let project = Project::new("tests");
+    project.set("playtest/enabled=true");
+    project.play(&godot(), "playtest");
+    let found = project.lagfair(&["calibrate", "--log", "playtest.csv", "--profile", "case.toml"]);
+    assert_eq!(found["trials"], 30);
+    let factor =
+        project.lagfair(&["eval", "calibration/profile.toml", "--latency", "100"])["factors"]["g"]
+            .as_f64();
+    assert!((factor.unwrap() - 2.0).abs() < 0.1, "{factor:?}");
+    assert!(
+        fs::read_to_string(project.path("calibration/profile.toml"))
+            .unwrap()
+            .contains("class = 'Enemy'")
+    );
+}
+
+#[test]
+fn the_demos_bot_repeats_suffers_from_latency_and_gains_from_help() {
+    let project = Project::new("demo");
+    let game = format!("{} --headless --fixed-fps 60", godot());
+    let scores = |more: &[&str]| -> Vec<f64> {
+        let found = project.lagfair(
+            &[&["simulate", "--exec", &game, "--latency", "0,150", "--rounds", "8"], more].concat(),
+        );
+        found["rows"].as_array().unwrap().iter().map(|row| row["score"].as_f64().unwrap()).collect()
+    };
+    let plain = scores(&["--jobs", "1"]);
+    assert_eq!(plain, scores(&["--jobs", "2"]));
+    let helped = scores(&["--profile", "lagfair.toml"]);
+    assert!(
+        plain[1] < plain[0] && helped[0] == plain[0] && helped[1] > plain[1],
+        "{plain:?} {helped:?}"
+    );
+}
+
+#[test]
+fn an_export_has_its_profile_starts_its_probe_and_delays_nothing() {
+    let project = Project::new("tests");
+    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    project.set(&format!(
+        "profile=\"res://golden/profile.toml\"\nprobe/port={port}\nprobe/bundle=true\n\
+         probe/arguments=PackedStringArray(\"--trace\", \"../trace.txt\", \"--loop\")"
+    ));
+    project.write("trace.txt", "time_ms,rtt_ms\n0,60\n100,60\n");
+    let template = std::env::var("GODOT_TEMPLATE").unwrap();
+    project.write("export_presets.cfg", &format!(
+        "[preset.0]\nname=\"Linux\"\nplatform=\"Linux\"\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\n\
+         exclude_filter=\"\"\n[preset.0.options]\ncustom_template/release=\"{template}\"\n"
+    ));
+    fs::create_dir(project.path(".out")).unwrap();
+    project.run(project.command(&godot()).args([
+        "--headless",
+        "--export-release",
+        "Linux",
+        ".out/game.x86_64",
+    ]));
+    fs::remove_dir_all(project.path("golden")).unwrap();
+    let said = project.play(".out/game.x86_64", "shipped");
+    assert!(said.contains("hitbox 15.0"), "{said}");
+    UdpSocket::bind(("127.0.0.1", port)).unwrap();
+}

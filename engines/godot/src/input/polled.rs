@@ -1,0 +1,54 @@
+//! The keys, buttons and axes as the game should find them when it polls.
+
+use godot::classes::{
+    InputEvent, InputEventJoypadButton, InputEventJoypadMotion, InputEventKey,
+    InputEventMouseButton,
+};
+use godot::prelude::*;
+
+/// The last replayed event of each control that is not at rest.
+#[derive(Default)]
+pub struct Polled(Vec<Gd<InputEvent>>);
+
+fn same_control(a: &Gd<InputEvent>, b: &Gd<InputEvent>) -> bool {
+    let names = ["device", "keycode", "physical_keycode", "button_index", "axis"];
+    a.get_class() == b.get_class() && names.iter().all(|name| a.get(*name) == b.get(*name))
+}
+
+/// The event that puts this one's control at rest, if it has a state to poll.
+fn at_rest(event: &Gd<InputEvent>) -> Option<Gd<InputEvent>> {
+    let mut rest = event.duplicate_resource();
+    match_class! { event.clone(),
+        _ @ InputEventKey => rest.set("pressed", &false.to_variant()),
+        _ @ InputEventMouseButton => rest.set("pressed", &false.to_variant()),
+        _ @ InputEventJoypadButton => rest.set("pressed", &false.to_variant()),
+        _ @ InputEventJoypadMotion => rest.set("axis_value", &0.0.to_variant()),
+        _ => return None,
+    }
+    rest.set("echo", &false.to_variant());
+    Some(rest)
+}
+
+impl Polled {
+    /// Takes an event that is about to be replayed.
+    pub fn note(&mut self, event: &Gd<InputEvent>) {
+        if at_rest(event).is_none() || event.is_echo() {
+            return;
+        }
+        self.0.retain(|held| !same_control(held, event));
+        if event.is_pressed() || event.get("axis_value").booleanize() {
+            self.0.push(event.clone());
+        }
+    }
+
+    /// The event that takes back what `real` has just done.
+    pub fn undoing(&self, real: &Gd<InputEvent>) -> Option<Gd<InputEvent>> {
+        let held = self.0.iter().find(|held| same_control(held, real));
+        held.map(Gd::duplicate_resource).or_else(|| at_rest(real)).filter(|_| !real.is_echo())
+    }
+
+    /// The events that let go of everything.
+    pub fn releasing(&mut self) -> Vec<Gd<InputEvent>> {
+        self.0.drain(..).filter_map(|held| at_rest(&held)).collect()
+    }
+}

@@ -1,0 +1,25 @@
+//! The library inside Lagfair's Godot addon. `docs/godot.md` is its manual.
+
+mod bot;
+mod gate;
+mod input;
+mod overlay;
+mod player;
+mod probe;
+mod round;
+mod runtime;
+mod scene;
+mod session;
+mod settings;
+mod techniques;
+mod variant;
+
+#[expect(unsafe_code, reason = "every extension vouches for its own entry point")]
+mod entry {
+    use godot::prelude::*;
+
+    struct Extension;
+
+    #[gdextension]
+    unsafe impl ExtensionLibrary for Extension {}
+}

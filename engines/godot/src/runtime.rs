@@ -1,0 +1,263 @@
+//! The autoload `Lagfair`.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::notify::NodeNotification;
+use godot::classes::{Engine, FileAccess, Time};
+use godot::prelude::*;
+use lagfair::{Compensator, Profile};
+use lagfair_plugin::{Driver, Scene};
+
+use crate::gate::LagfairGate;
+use crate::overlay::Overlay;
+use crate::player::player_api;
+use crate::probe::Probe;
+use crate::scene::Tree;
+use crate::session::{Change, Session};
+use crate::{settings, variant};
+
+/// Scales the game to the local player's latency, by the profile in the project's settings.
+///
+/// Enabling the plugin adds it as the autoload `Lagfair`. Use it from the main thread only.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct LagfairRuntime {
+    base: Base<Node>,
+    session: Option<Rc<Session>>,
+    overlay: Option<Overlay>,
+    probe: Option<Probe>,
+    /// What the signals last told: the latency, the help's revision and the profile.
+    told: (Option<f64>, u64, Profile),
+    /// The game's speed in the last frame, and the scene that the editor has listed.
+    time_scale: f64,
+    listed_scene: Option<InstanceId>,
+}
+
+#[godot_api]
+impl INode for LagfairRuntime {
+    fn enter_tree(&mut self) {
+        if self.session.is_some() {
+            return;
+        }
+        let this = self.to_gd().upcast::<Node>();
+        let mut tree = this.get_tree();
+        let Some(root) = this.get_parent() else { return };
+        let driver = Driver::new(settings::read());
+        let (development, probe_port) =
+            (driver.settings().development, driver.settings().probe_port);
+        let session = Session::start(driver, Tree::new(root, this.instance_id()));
+        load(&session, &settings::profile_path());
+        session
+            .driver
+            .borrow_mut()
+            .set_input_delay(settings::get("development/input_delay_ms").unwrap_or(0.0));
+        self.session = Some(session);
+        self.probe = probe_port.and_then(Probe::start_if_bundled);
+
+        let changes: [(&str, fn(InstanceId) -> Change); 3] = [
+            ("node_added", Change::Node),
+            ("node_removed", Change::Node),
+            ("node_renamed", Change::Subtree),
+        ];
+        for (signal, change) in changes {
+            let note = this.linked_callable(signal, move |args| {
+                if let (Some(session), Some(id)) =
+                    (Session::current(), args.first().and_then(|node| node.object_id()))
+                {
+                    session.changes.borrow_mut().push(change(id));
+                    session.director.notice(id);
+                }
+            });
+            tree.connect(signal, &note);
+        }
+        self.base_mut().set_process_mode(ProcessMode::ALWAYS);
+        self.base_mut().set_process_priority(i32::MIN);
+        self.base_mut().set_physics_process_priority(i32::MIN);
+        let shows = development && settings::get("development/overlay") != Some(false);
+        let overlay = shows.then(|| Overlay::under(&mut self.base_mut()));
+        self.overlay = overlay;
+        self.run_deferred(move |this: &mut Self| this.add_gate(development));
+    }
+
+    #[func(gd_self)]
+    fn process(mut this: Gd<Self>, delta: f64) {
+        let Some(session) = Session::current() else { return };
+        let now = this.bind_mut().read_clock(&session, delta);
+        session.begin_frame(now);
+        session.director.step(&session, &mut this.clone().upcast());
+        let news = this.bind_mut().observe(&session);
+        for (signal, args) in news {
+            this.emit_signal(signal, args.as_slice());
+        }
+    }
+
+    #[func(gd_self)]
+    fn physics_process(_this: Gd<Self>, _delta: f64) {
+        let Some(session) = Session::current() else { return };
+        session.scale(|bindings, tree| {
+            bindings.select(tree);
+            tree.retry_put_off(|key, tree| bindings.retry(key, tree));
+        });
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        if let (NodeNotification::APPLICATION_FOCUS_OUT, Some(session)) = (what, &self.session)
+            && !session.driver.borrow().input_delay().is_zero() | session.director.is_playing()
+        {
+            session.driver.borrow_mut().note_lost_focus();
+            session.input.borrow_mut().reset();
+        }
+    }
+}
+
+#[godot_api]
+impl LagfairRuntime {
+    /// The latency in use has changed. It is -1 once there is none.
+    #[signal]
+    fn latency_changed(latency_ms: f64);
+
+    /// Some factor has changed.
+    #[signal]
+    fn help_changed();
+
+    /// A profile has been loaded, or has been edited.
+    #[signal]
+    fn profile_changed();
+
+    /// Changes to the profile in this file.
+    #[func]
+    fn load_profile(&self, path: String) {
+        self.session.iter().for_each(|session| load(session, &path));
+    }
+
+    /// With false, puts every value back exactly and leaves the game alone, as before saving it.
+    #[func]
+    fn set_enabled(&self, enabled: bool) {
+        if let Some(session) = &self.session {
+            session.enabled.set(enabled);
+            session.scale(|bindings, tree| bindings.sync_at_once(tree));
+        }
+    }
+
+    /// Selects a node and all under it afresh, after a change of its groups, script or shape.
+    #[func]
+    fn refresh(&self, node: Gd<Node>) {
+        self.session.iter().for_each(|session| {
+            session.changes.borrow_mut().push(Change::Subtree(node.instance_id()))
+        });
+    }
+
+    /// What a property would hold if it were not scaled.
+    #[func]
+    fn get_base(&self, node: Gd<Node>, property: String) -> Variant {
+        let mut base = None;
+        self.session.iter().for_each(|session| {
+            session.scale(|bindings, tree| {
+                bindings.sync(tree);
+                base = tree
+                    .property(node.instance_id(), None, &property)
+                    .ok()
+                    .and_then(|key| bindings.base(&key));
+            });
+        });
+        base.map_or_else(|| node.get_indexed(&property), variant::from_value)
+    }
+
+    /// In development, delays all input by this much and helps as at that latency. 0 ends it.
+    #[func]
+    fn set_input_delay(&self, delay_ms: f64) {
+        self.session
+            .iter()
+            .for_each(|session| session.driver.borrow_mut().set_input_delay(delay_ms));
+    }
+
+    /// The mouse's place in the main viewport, delayed like other input. Godot's own
+    /// `get_mouse_position` asks the operating system, and cannot be delayed.
+    #[func]
+    fn get_mouse_position(&self) -> Vector2 {
+        let delayed = self.session.as_ref().and_then(|session| session.input.borrow().mouse);
+        delayed
+            .or_else(|| Some(self.base().get_viewport()?.get_mouse_position()))
+            .unwrap_or_default()
+    }
+
+    /// Counts time in frames and not by the wall clock, for tests under `--fixed-fps`.
+    #[func]
+    fn use_frame_clock(&self) {
+        self.session.iter().for_each(|session| session.frame_clock.set(true));
+    }
+
+    pub(crate) fn with_player<T>(&self, read: impl FnOnce(&Compensator) -> T) -> Option<T> {
+        Some(read(&self.session.as_ref()?.driver.try_borrow().ok()?.player))
+    }
+
+    fn with_player_mut<T>(&self, change: impl FnOnce(&mut Compensator) -> T) -> Option<T> {
+        Some(change(&mut self.session.as_ref()?.driver.try_borrow_mut().ok()?.player))
+    }
+
+    fn add_gate(&mut self, takes_input: bool) {
+        let (mut gate, Some(mut root)) = (LagfairGate::new_alloc(), self.base().get_parent())
+        else {
+            return;
+        };
+        gate.set_process_mode(ProcessMode::ALWAYS);
+        gate.set_process_priority(i32::MAX);
+        root.add_child_ex(&gate).internal(InternalMode::BACK).done();
+        gate.set_process_input(takes_input);
+    }
+
+    fn read_clock(&mut self, session: &Session, delta: f64) -> Duration {
+        if !session.frame_clock.get() {
+            return Duration::from_micros(Time::singleton().get_ticks_usec());
+        }
+        // While the game's speed changes, there is no telling which speed this frame had.
+        let time_scale = Engine::singleton().get_time_scale();
+        let steady = std::mem::replace(&mut self.time_scale, time_scale) == time_scale
+            || session.frame.get().is_zero();
+        let micros =
+            Some((delta / time_scale * 1e6).round()).filter(|micros| steady && micros.is_finite());
+        session.now.get()
+            + micros.map_or(session.frame.get(), |micros| Duration::from_micros(micros as u64))
+    }
+
+    /// Keeps the overlay and the editor up to date, and returns the signals that are due.
+    fn observe(&mut self, session: &Session) -> Vec<(&'static str, Option<Variant>)> {
+        let mut driver = session.driver.borrow_mut();
+        if driver.is_being_edited() {
+            let scene = self.base().get_tree().get_current_scene().map(|scene| scene.instance_id());
+            if std::mem::replace(&mut self.listed_scene, scene) != scene {
+                driver.relist();
+            }
+        }
+        self.overlay
+            .iter_mut()
+            .for_each(|overlay| overlay.show(driver.overlay() + session.director.prompt()));
+        let (player, mut news) = (&driver.player, Vec::new());
+        let told = (player.latency_ms(), player.revision(), player.profile().clone());
+        let (latency_ms, revision, profile) = std::mem::replace(&mut self.told, told);
+        news.extend((!profile.is(player.profile())).then_some(("profile_changed", None)));
+        if latency_ms != player.latency_ms() {
+            news.push(("latency_changed", Some(player.latency_ms().unwrap_or(-1.0).to_variant())));
+        }
+        news.extend((revision != player.revision()).then_some(("help_changed", None)));
+        news
+    }
+}
+
+player_api!(LagfairRuntime);
+
+fn load(session: &Session, path: &str) {
+    let mut driver = session.driver.borrow_mut();
+    if settings::is_unpacked() || !path.starts_with("res://") {
+        return driver.load(settings::on_disk(path));
+    }
+    if !FileAccess::file_exists(path) {
+        return driver.report_profile(format_args!("{path} is not in the export"));
+    }
+    match Profile::from_toml(&FileAccess::get_file_as_string(path).to_string()) {
+        Ok(profile) => driver.set_profile(profile),
+        Err(fault) => driver.report_profile(format_args!("{path}: {fault}")),
+    }
+}

@@ -1,0 +1,66 @@
+//! What a target's `class` may name, worked out once for each kind of node.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use godot::classes::{ClassDb, Script};
+use godot::prelude::*;
+
+/// A node's engine class and script.
+type Kind = (GString, Option<InstanceId>);
+
+#[derive(Default)]
+pub struct Classes {
+    inherited: HashMap<Kind, Arc<[String]>>,
+    properties: HashMap<Kind, Rc<[StringName]>>,
+}
+
+fn kind(object: &Gd<Object>) -> Kind {
+    (object.get_class(), object.get_script().map(|script| script.instance_id()))
+}
+
+/// An object's script, and those that it extends.
+pub fn scripts(object: &Gd<Object>) -> impl Iterator<Item = Gd<Script>> + use<> {
+    std::iter::successors(object.get_script(), |script| script.get_base_script())
+}
+
+impl Classes {
+    /// Its script classes and engine classes, its scene's file, and each group as `group:NAME`.
+    pub fn of(&mut self, node: &Gd<Node>) -> Arc<[String]> {
+        let object = node.clone().upcast();
+        let inherited = self.inherited.entry(kind(&object)).or_insert_with(|| inherited(&object));
+        let groups = node.get_groups();
+        // The engine's own groups start with an underscore.
+        let groups = groups.iter_shared().filter(|group| !group.begins_with("_"));
+        let scene = Some(node.get_scene_file_path().to_string()).filter(|path| !path.is_empty());
+        let own: Vec<_> =
+            scene.into_iter().chain(groups.map(|group| format!("group:{group}"))).collect();
+        if own.is_empty() {
+            inherited.clone()
+        } else {
+            inherited.iter().cloned().chain(own).collect()
+        }
+    }
+
+    /// The names that `list` gives for objects like this one.
+    pub fn properties(
+        &mut self,
+        object: &Gd<Object>,
+        list: impl FnOnce() -> Rc<[StringName]>,
+    ) -> Rc<[StringName]> {
+        self.properties.entry(kind(object)).or_insert_with(list).clone()
+    }
+}
+
+fn inherited(object: &Gd<Object>) -> Arc<[String]> {
+    let of_scripts = scripts(object).map(|script| match script.get_global_name() {
+        name if name.is_empty() => script.get_path().to_string(),
+        name => name.to_string(),
+    });
+    let of_engine = std::iter::successors(Some(StringName::from(&object.get_class())), |class| {
+        Some(ClassDb::singleton().get_parent_class(class)).filter(|parent| !parent.is_empty())
+    });
+    let all = of_scripts.chain(of_engine.map(|class| class.to_string()));
+    all.filter(|name| !name.is_empty() && name != "Object").collect()
+}

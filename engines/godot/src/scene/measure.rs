@@ -1,0 +1,141 @@
+//! Reading and writing one value of one object.
+
+use std::fmt;
+
+use godot::prelude::*;
+use lagfair_plugin::{Precision, Value};
+
+use crate::variant::{from_value, points, points_like, to_value};
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Measure {
+    Property(StringName),
+    /// A path such as `weapon:reach`.
+    Indexed(NodePath),
+    /// The size of a collision shape or polygon, whichever kind it now is.
+    Shape,
+    /// The inverse of a node's scale, with which a physics body cancels its parent's.
+    Counterscale,
+}
+
+/// How a kind of shape keeps its size.
+#[derive(Clone, Copy)]
+pub enum Form {
+    Property(&'static str),
+    /// The radius follows x, and the height y.
+    Capsule,
+    Points(&'static str),
+}
+
+impl Form {
+    pub fn of(shape: &Gd<Object>) -> Option<Self> {
+        Some(match shape.get_class().to_string().as_str() {
+            "CircleShape2D" | "SphereShape3D" => Self::Property("radius"),
+            "RectangleShape2D" | "BoxShape3D" => Self::Property("size"),
+            "SeparationRayShape2D" | "SeparationRayShape3D" => Self::Property("length"),
+            "CapsuleShape2D" | "CapsuleShape3D" | "CylinderShape3D" => Self::Capsule,
+            "ConvexPolygonShape2D" | "ConvexPolygonShape3D" => Self::Points("points"),
+            "ConcavePolygonShape2D" => Self::Points("segments"),
+            "ConcavePolygonShape3D" => Self::Points("data"),
+            "CollisionPolygon2D" | "CollisionPolygon3D" => Self::Points("polygon"),
+            _ => return None,
+        })
+    }
+}
+
+/// A polygon's own points. Every size is made from these, so that no error builds up.
+pub struct Outline {
+    base: Variant,
+    written: Variant,
+    size: [f32; 3],
+}
+
+impl Measure {
+    pub fn read(&self, holder: &Gd<Object>, outline: Option<&Outline>) -> Option<Value> {
+        let number = |name| holder.get(name).try_to::<f32>().ok();
+        match self {
+            Self::Property(name) => to_value(&holder.get(name)),
+            Self::Indexed(path) => to_value(&holder.get_indexed(path)),
+            Self::Counterscale => {
+                let inverse = to_value(&holder.get("scale"))?.parts().map(f64::recip);
+                Some(Value::new(
+                    inverse.map(|part| if part.is_finite() { part } else { 1.0 }),
+                    Precision::Double,
+                ))
+            }
+            Self::Shape => match Form::of(holder)? {
+                Form::Property(name) => to_value(&holder.get(name)),
+                Form::Capsule => Some(Value::single([number("radius")?, number("height")?])),
+                Form::Points(name) => {
+                    let found = holder.get(name);
+                    let [x, y, z] = match outline.filter(|outline| outline.written == found) {
+                        Some(outline) => outline.size,
+                        None => bounds(&points(&found)).1,
+                    };
+                    Some(Value::single([x, y, number("depth").unwrap_or(z)]))
+                }
+            },
+        }
+    }
+
+    pub fn write(&self, holder: &mut Gd<Object>, value: Value, outline: &mut Option<Outline>) {
+        match self {
+            Self::Property(name) => holder.set(name, &from_value(value)),
+            Self::Indexed(path) => holder.set_indexed(path, &from_value(value)),
+            Self::Counterscale => {
+                let scale = value.parts().map(|part| part.recip() as f32);
+                let scale = crate::variant::vector_like(&holder.get("scale"), scale);
+                holder.set("scale", &scale);
+            }
+            Self::Shape => match Form::of(holder) {
+                Some(Form::Property(name)) => holder.set(name, &from_value(value)),
+                Some(Form::Capsule) => {
+                    // Each setter drags the other along, and the radius must have the last word.
+                    holder.set("height", &value.parts()[1].to_variant());
+                    holder.set("radius", &value.parts()[0].to_variant());
+                }
+                Some(Form::Points(name)) => {
+                    *outline = Some(resize(holder, name, value, outline.take()))
+                }
+                None => {}
+            },
+        }
+    }
+}
+
+fn resize(holder: &mut Gd<Object>, name: &str, size: Value, outline: Option<Outline>) -> Outline {
+    let found = holder.get(name);
+    let base =
+        outline.filter(|outline| outline.written == found).map_or(found, |outline| outline.base);
+    let corners = points(&base);
+    let (centre, extent) = bounds(&corners);
+    let ratio = size.ratio_to(Value::single(extent));
+    let moved = |corner: &[f32; 3]| {
+        [0, 1, 2].map(|axis| corner[axis] + (corner[axis] - centre[axis]) * (ratio[axis] - 1.0))
+    };
+    let written = points_like(&base, corners.iter().map(moved));
+    holder.set(name, &written);
+    if holder.is_class("CollisionPolygon3D") {
+        holder.set("depth", &size.parts()[2].to_variant());
+    }
+    Outline { base, written, size: size.singles() }
+}
+
+/// The centre and the size of the box around `points`.
+fn bounds(points: &[[f32; 3]]) -> ([f32; 3], [f32; 3]) {
+    let vectors = || points.iter().copied().map(Vector3::from_array);
+    let [low, high] = [Vector3::coord_min, Vector3::coord_max]
+        .map(|pick| vectors().reduce(pick).unwrap_or_default());
+    (((low + high) / 2.0).to_array(), (high - low).to_array())
+}
+
+impl fmt::Display for Measure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Property(name) => name.fmt(f),
+            Self::Indexed(path) => path.fmt(f),
+            Self::Shape => f.write_str("size"),
+            Self::Counterscale => f.write_str("1/scale"),
+        }
+    }
+}

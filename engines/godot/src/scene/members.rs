@@ -1,0 +1,157 @@
+//! A node's numbers and vectors: listing them, and finding one by name.
+
+use godot::classes::Resource;
+use godot::obj::{EngineBitfield, EngineEnum};
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyUsageFlags as Usage};
+use lagfair::UnknownName;
+use lagfair::edit::Property;
+
+use super::classes::{Classes, scripts};
+use super::{Key, Measure, solids};
+use crate::variant::to_value;
+
+const CONSTANT: &str = "it is a constant. Change `const` to `var`";
+const SERVER_SHAPES: &str =
+    "no node owns them. Pass each size through Lagfair.scale(\"hitbox\", size)";
+const SHARED_SIGNALS: &str =
+    "its resource has signals and may be shared. Turn on its Local to Scene";
+/// Engine properties that are numbers, but not amounts.
+const NOT_AMOUNTS: [&str; 7] =
+    ["process_", "z_index", "frame", "priority", "sorting_", "visibility_", "lod_"];
+
+pub struct Declared {
+    pub name: StringName,
+    in_script: bool,
+    is_plain: bool,
+}
+
+/// An object's properties that have any of the flags in `usage`.
+pub fn declared(object: &Gd<Object>, usage: Usage) -> Vec<Declared> {
+    let plain =
+        [PropertyHint::NONE, PropertyHint::RANGE, PropertyHint::LINK, PropertyHint::RESOURCE_TYPE];
+    let one = |property: VarDictionary| {
+        let flags = property
+            .get("usage")?
+            .try_to::<u32>()
+            .ok()
+            .map(u64::from)
+            .filter(|flags| flags & usage.ord() != 0)?;
+        let hint = property.get("hint")?.try_to::<i32>().ok()?;
+        Some(Declared {
+            name: StringName::from(&property.get("name")?.stringify()),
+            in_script: flags & Usage::SCRIPT_VARIABLE.ord() != 0,
+            is_plain: plain.iter().any(|plain| plain.ord() == hint),
+        })
+    };
+    object.get_property_list().iter_shared().filter_map(one).collect()
+}
+
+/// The properties that could hold an amount, a script's first.
+fn candidates(object: &Gd<Object>) -> std::rc::Rc<[StringName]> {
+    let mut all = declared(object, Usage::EDITOR | Usage::SCRIPT_VARIABLE);
+    let is_amount = |name: &StringName| !NOT_AMOUNTS.iter().any(|start| name.begins_with(*start));
+    all.retain(|each| {
+        each.is_plain && (each.in_script || (is_amount(&each.name) && each.name != "script"))
+    });
+    all.sort_by_key(|each| !each.in_script);
+    all.into_iter().map(|each| each.name).collect()
+}
+
+fn constants(object: &Gd<Object>) -> Vec<Property> {
+    let number = |(name, value): (Variant, Variant)| {
+        let value = to_value(&value)?.as_ref().to_vec();
+        Some(Property { name: name.to_string(), value, fix: Some(CONSTANT.to_owned()) })
+    };
+    let of_script = |script: Gd<godot::classes::Script>| {
+        script.get_script_constant_map().iter_shared().filter_map(number).collect::<Vec<_>>()
+    };
+    scripts(object).flat_map(of_script).collect()
+}
+
+pub fn list(node: &Gd<Node>, classes: &mut Classes) -> Vec<Property> {
+    let (object, mut found) = (node.clone().upcast(), Vec::new());
+    let mut add = |name: String, value: &Variant, fix: Option<&str>| {
+        let fix = fix.map(str::to_owned);
+        found.extend(to_value(value).map(|value| Property {
+            name,
+            value: value.as_ref().to_vec(),
+            fix,
+        }));
+    };
+    for name in classes.properties(&object, || candidates(&object)).iter() {
+        let value = object.get(name);
+        add(name.to_string(), &value, None);
+        let Some(resource) = value.try_to::<Gd<Resource>>().ok().filter(affects_play) else {
+            continue;
+        };
+        let (fix, inner) = (must_stay_whole(&resource).err(), resource.upcast());
+        for part in classes.properties(&inner, || candidates(&inner)).iter() {
+            add(format!("{name}:{part}"), &inner.get(part), fix);
+        }
+    }
+    found.extend(constants(&object));
+    let makes_shapes =
+        |source: GString| source.contains("PhysicsServer") && source.contains("shape_create");
+    if scripts(&object).any(|script| makes_shapes(script.get_source_code())) {
+        let fix = Some(SERVER_SHAPES.to_owned());
+        found.push(Property { name: "physics-server shapes".to_owned(), value: Vec::new(), fix });
+    }
+    found
+}
+
+fn affects_play(resource: &Gd<Resource>) -> bool {
+    resource.get_script().is_some()
+        || ["Shape2D", "Shape3D", "PhysicsMaterial"].iter().any(|class| resource.is_class(*class))
+}
+
+/// A copy would not send the signals that the game waits for, so such a resource is scaled as it
+/// is, provided that it is the node's own.
+fn must_stay_whole(resource: &Gd<Resource>) -> Result<bool, &'static str> {
+    let has_signals =
+        resource.get_script().is_some_and(|script| !script.get_script_signal_list().is_empty());
+    let is_own = resource.is_local_to_scene() || resource.get_path().is_empty();
+    if has_signals && !is_own { Err(SHARED_SIGNALS) } else { Ok(has_signals) }
+}
+
+/// `property` is a name, or a path such as `stats:speed`.
+pub fn key(node: &Gd<Node>, property: &str) -> Result<Key, String> {
+    let measure = |path: &str| match path.contains(':') {
+        true => Measure::Indexed(path.into()),
+        false => Measure::Property(path.into()),
+    };
+    let (object, own) = (node.clone().upcast(), measure(property));
+    // A constant can be read like a variable, and setting it silently does nothing.
+    let first = property.split(':').next().unwrap_or_default();
+    if scripts(&object)
+        .any(|script| script.get_script_constant_map().contains_key(&StringName::from(first)))
+    {
+        return Err(format!("`{property}`: {CONSTANT}"));
+    }
+    if own.read(&object, None).is_none() {
+        let known: Vec<_> =
+            list(node, &mut Classes::default()).into_iter().map(|each| each.name).collect();
+        return Err(UnknownName::new(
+            "number or vector",
+            property,
+            known.iter().map(String::as_str).take(30),
+        )
+        .to_string());
+    }
+    let solid = solids::is_solid(node);
+    let Some((resource, rest)) = property
+        .split_once(':')
+        .and_then(|(_, rest)| Some((node.get(first).try_to::<Gd<Resource>>().ok()?, rest)))
+    else {
+        return Ok(Key { solid, ..Key::own(node.instance_id(), own) });
+    };
+    Ok(match must_stay_whole(&resource).map_err(|fix| format!("`{property}`: {fix}"))? {
+        true => Key::own(resource.instance_id(), measure(rest)),
+        false => Key {
+            object: node.instance_id(),
+            resource: Some(first.into()),
+            measure: measure(rest),
+            solid,
+        },
+    })
+}

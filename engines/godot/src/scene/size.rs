@@ -1,0 +1,108 @@
+//! What resizes each kind of node. Godot's physics does not support scaled bodies, so wherever
+//! there is one, its shapes and its other children are resized one by one.
+
+use godot::prelude::*;
+use lagfair_plugin::Size;
+
+use super::measure::Form;
+use super::{Key, Measure, solids};
+
+const TILES: &str = "tiles cannot be resized. Scale the player's shape or jump instead, or make these platforms bodies";
+const NO_SHAPE_NODES: &str = "it has no shape nodes. Give it a CollisionShape, or pass its shapes' sizes through Lagfair.scale";
+const NO_SIZE: &str = "it has no size. Pick its children, or one of its properties";
+
+pub fn is_any(node: &Gd<Node>, classes: &[&str]) -> bool {
+    classes.iter().any(|class| node.is_class(*class))
+}
+
+fn is_body(node: &Gd<Node>) -> bool {
+    is_any(node, &["CollisionObject2D", "CollisionObject3D"])
+}
+
+pub fn is_shape(node: &Gd<Node>) -> bool {
+    is_any(
+        node,
+        &["CollisionShape2D", "CollisionShape3D", "CollisionPolygon2D", "CollisionPolygon3D"],
+    )
+}
+
+fn is_tiles(node: &Gd<Node>) -> bool {
+    is_any(node, &["TileMapLayer", "TileMap", "GridMap"])
+}
+
+fn is_drawn(node: &Gd<Node>) -> bool {
+    is_any(
+        node,
+        &[
+            "VisualInstance3D",
+            "Sprite2D",
+            "AnimatedSprite2D",
+            "Polygon2D",
+            "Line2D",
+            "MeshInstance2D",
+            "Control",
+        ],
+    )
+}
+
+fn holds_physics(node: &Gd<Node>) -> bool {
+    let mut waiting = vec![node.clone()];
+    while let Some(node) = waiting.pop() {
+        if is_body(&node) || is_tiles(&node) {
+            return true;
+        }
+        waiting.extend(node.get_children().iter_shared());
+    }
+    false
+}
+
+pub fn of(node: &Gd<Node>, as_part: bool) -> Result<Size<Key>, String> {
+    let id = node.instance_id();
+    let own = |name: &str| Key::own(id, Measure::Property(name.into()));
+    if is_tiles(node) {
+        return Err(TILES.to_owned());
+    }
+    if !is_any(node, &["Node2D", "Node3D", "Control"]) || is_any(node, &["Camera2D", "Camera3D"]) {
+        return if as_part {
+            Ok(Size { keys: Vec::new(), passes_down: false })
+        } else {
+            Err(NO_SIZE.to_owned())
+        };
+    }
+    let passes_down = !is_shape(node) && holds_physics(node);
+    let mut keys = Vec::new();
+    // A mesh with a body under it is scaled, and that body takes the scale back.
+    if as_part && node.get_parent().is_some_and(|parent| is_drawn(&parent)) {
+        keys.extend((passes_down && !is_drawn(node)).then(|| Key::own(id, Measure::Counterscale)));
+        return Ok(Size { keys, passes_down });
+    }
+    let solid = solids::is_solid(node);
+    if as_part && !solids::moves(node) {
+        keys.push(Key { solid, ..own("position") });
+    }
+    if is_shape(node) {
+        keys.push(Key { solid, ..shape(node)? });
+    } else if !passes_down || is_drawn(node) {
+        keys.push(own("scale"));
+    } else if is_body(node) && !node.get_children().iter_shared().any(|child| is_shape(&child)) {
+        return Err(NO_SHAPE_NODES.to_owned());
+    }
+    Ok(Size { keys, passes_down })
+}
+
+fn shape(node: &Gd<Node>) -> Result<Key, String> {
+    let key = Key::own(node.instance_id(), Measure::Shape);
+    if Form::of(&node.clone().upcast()).is_some() {
+        return Ok(key);
+    }
+    let shape = node
+        .get("shape")
+        .try_to::<Gd<Object>>()
+        .map_err(|_| "it has no shape yet. Call Lagfair.refresh(node) once it has")?;
+    match Form::of(&shape) {
+        Some(_) => Ok(Key { resource: Some("shape".into()), ..key }),
+        None => {
+            Err(format!("a {} has no size. Use a box, a rectangle or a polygon", shape.get_class()))
+        }
+    }
+}

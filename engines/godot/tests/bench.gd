@@ -1,0 +1,95 @@
+extends Case
+## The cost of a frame with 10,000 scaled nodes: by the plugin, and by a script that writes each
+## one every frame. Both are less the cost of the same frames with nothing scaled.
+
+const COUNT := 10_000
+const FRAMES := 3000
+const TARGETS := {
+	"property": "{ class = 'Enemy', property = 'speed' }",
+	"size": "{ class = 'Enemy' }",
+	"hitbox": "{ class = 'CollisionShape2D' }",
+}
+
+var _enemies: Array[Enemy] = []
+var _circles: Array[CircleShape2D] = []
+
+
+func main() -> void:
+	var traces := {"steps": []}
+	for frame in FRAMES:
+		traces.steps.append(120.0 if frame % 600 < 300 else 40.0)
+	for path in OS.get_cmdline_user_args().slice(1):
+		traces[path.get_file()] = _by_frame(path)
+	print("value     trace          plugin mean, worst (us)   script mean, worst (us)")
+	for kind: String in TARGETS:
+		_populate(kind)
+		for trace: String in traces:
+			use("")
+			Lagfair.set_enabled(false)
+			var idle := await _time(traces[trace], "")
+			var script := await _time(traces[trace], kind)
+			_write(kind, 1.0)
+			use(TARGETS[kind])
+			Lagfair.set_enabled(true)
+			var plugin := await _time(traces[trace], "")
+			var figures := [kind, trace, plugin.x - idle.x, plugin.y - idle.x, script.x - idle.x, script.y - idle.x]
+			print("%-9s %-14s %10.1f %8.0f %16.1f %8.0f" % figures, "   idle %.1f" % idle.x)
+
+
+func _populate(kind: String) -> void:
+	for child in get_children():
+		child.free()
+	_enemies.clear()
+	for index in COUNT:
+		if kind == "hitbox":
+			var place := {"position": Vector2(index % 100, floori(index / 100.0)) * 100.0}
+			_circles.append(with_shape(Area2D.new(), CircleShape2D.new(), place).shape)
+		else:
+			_enemies.append(add(Enemy.new()))
+
+
+## The samples of `lagfair eval --trace --json`, at 60 frames a second. -1 is no sample.
+func _by_frame(path: String) -> Array:
+	var samples := []
+	samples.resize(FRAMES)
+	samples.fill(-1.0)
+	for line in FileAccess.get_file_as_string(path).split("\n", false):
+		var sample: Dictionary = JSON.parse_string(line)
+		if sample.time_ms * 0.06 < FRAMES:
+			samples[int(sample.time_ms * 0.06)] = sample.sample_ms
+	return samples
+
+
+func _write(kind: String, factor: float) -> void:
+	match kind:
+		"property":
+			for enemy in _enemies:
+				enemy.speed = 10.1 * factor
+		"size":
+			var size := Vector2(factor, factor)
+			for enemy in _enemies:
+				enemy.scale = size
+		"hitbox":
+			for circle in _circles:
+				circle.radius = 10.0 * factor
+
+
+## The mean and the worst frame. Each frame counts by its quickest of three runs, which leaves out
+## the machine's own hiccups.
+func _time(samples: Array, by_hand: String) -> Vector2:
+	var quickest := []
+	quickest.resize(FRAMES)
+	quickest.fill(INF)
+	for run in 3:
+		await frames(250)
+		var factor := 1.0
+		var latency_ms := 0.0
+		for frame in FRAMES:
+			var began := Time.get_ticks_usec()
+			Lagfair.sample(samples[frame])
+			latency_ms = samples[frame] if samples[frame] >= 0.0 else latency_ms
+			factor = lerpf(factor, 1.0 + latency_ms / 100.0, 0.08)
+			_write(by_hand, factor)
+			await get_tree().process_frame
+			quickest[frame] = minf(quickest[frame], Time.get_ticks_usec() - began)
+	return Vector2(quickest.reduce(func(sum: float, us: float) -> float: return sum + us) / FRAMES, quickest.max())

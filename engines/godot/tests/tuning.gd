@@ -1,0 +1,3 @@
+extends Node
+
+var coyote_time := 0.1
