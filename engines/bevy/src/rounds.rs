@@ -29,7 +29,7 @@ const BREATHER: Duration = Duration::from_millis(1500);
 /// struct Hits(u32);
 ///
 /// app.declare_rounds(
-///     Rounds::scored_by(Score::higher("hits"), |hits: Res<Hits>| hits.0.into())
+///     Rounds::scored_by(Score::higher("hits"), |hits: Res<Hits>| f64::from(hits.0))
 ///         .started_by(|mut commands: Commands| commands.insert_resource(Hits(0)))
 ///         .at_most(Duration::from_secs(20)),
 /// );

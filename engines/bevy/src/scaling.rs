@@ -1,9 +1,12 @@
 //! Tells the bindings what has changed in the world, and has them write their values.
 
+use bevy::ecs::archetype::Archetype;
+use bevy::ecs::component::ComponentId;
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use lagfair_plugin::{Bindings, Driver, Settings};
 
-use crate::scene::{Entities, Key, Memory};
+use crate::scene::{Entities, Key, Memory, is_worth_watching};
 use crate::{Lagfair, LagfairPlayer, LagfairSystems};
 
 enum Change {
@@ -38,20 +41,26 @@ fn note(changes: Option<ResMut<Changes>>, change: Change) {
 struct Scaling {
     bindings: Bindings<Entity, Key>,
     memory: Memory,
-    /// How many of the world's components have been looked at.
-    components_seen: usize,
+    watched: Watched,
 }
 
-/// Bevy has no observer for every component, so each is watched once the world knows of it.
-fn watch_new_components(world: &mut World, seen: &mut usize) {
-    let known = world.components().num_registered();
-    let first_new = std::mem::replace(seen, known);
-    if first_new == known {
+#[derive(Default)]
+struct Watched {
+    archetypes: usize,
+    components: HashSet<ComponentId>,
+}
+
+/// Bevy has no observer for every component, so each is watched from when an entity first has it.
+fn watch_new_components(world: &mut World, watched: &mut Watched) {
+    let first_new = std::mem::replace(&mut watched.archetypes, world.archetypes().len());
+    if first_new == watched.archetypes {
         return;
     }
-    let new = crate::scene::components_to_watch(world, first_new);
-    let holders = world.archetypes().iter().filter(|archetype| new.iter().any(|&id| archetype.contains(id)));
-    let missed: Vec<_> = holders.flat_map(|archetype| archetype.entities()).map(|entity| Change::Entity(entity.id())).collect();
+    let archetypes = || world.archetypes().iter().skip(first_new);
+    let components = archetypes().flat_map(Archetype::iter_components);
+    let new: Vec<_> = components.filter(|&id| watched.components.insert(id) && is_worth_watching(world, id)).collect();
+    let missed = archetypes().filter(|archetype| new.iter().any(|&id| archetype.contains(id)));
+    let missed: Vec<_> = missed.flat_map(Archetype::entities).map(|entity| Change::Entity(entity.id())).collect();
     world.resource_mut::<Changes>().0.extend(missed);
     for component in new {
         let added = |added: On<Add>, changes: Option<ResMut<Changes>>| note(changes, Change::Entity(added.entity));
@@ -66,8 +75,8 @@ fn scale(
     others: &mut QueryState<(Entity, &LagfairPlayer)>,
     mut scaling: Local<Scaling>,
 ) {
-    let Scaling { bindings, memory, components_seen } = &mut *scaling;
-watch_new_components(world, components_seen);
+    let Scaling { bindings, memory, watched } = &mut *scaling;
+watch_new_components(world, watched);
     let changes = std::mem::take(&mut world.resource_mut::<Changes>().0);
     let mut scene = Entities { world, memory };
     for change in changes {

@@ -55,11 +55,10 @@ impl Part {
     }
 }
 
-/// Those of the world's components, from its `first` on, that make an entity worth a look.
-pub(crate) fn components_to_watch(world: &World, first: usize) -> Vec<ComponentId> {
-    let registry = world.resource::<AppTypeRegistry>().read();
-    let is_listed = |info: &&ComponentInfo| Part::of(info, &registry).is_some_and(|part| part.is_listed());
-    world.components().iter_registered().skip(first).filter(is_listed).map(ComponentInfo::id).collect()
+/// Whether an entity needs another look when it gains or loses this component.
+pub(crate) fn is_worth_watching(world: &World, component: ComponentId) -> bool {
+    let (info, registry) = (world.components().get_info(component), world.resource::<AppTypeRegistry>().read());
+    info.and_then(|info| Part::of(info, &registry)).is_some_and(|part| part.is_listed())
 }
 
 impl Kinds {

@@ -9,7 +9,7 @@ mod physics;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::reflect::{ParsedPath, ReflectPath};
-pub(crate) use kinds::components_to_watch;
+pub(crate) use kinds::is_worth_watching;
 use kinds::{Kinds, Part};
 use lagfair::UnknownName;
 use lagfair::edit::{Component, Property};
