@@ -12,7 +12,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_lagfair::prelude::*;
 
 const COUNT: usize = 10_000;
-const FRAMES: usize = 3000;
+const FRAMES: usize = 3600;
 const RUNS: usize = 7;
 const KINDS: [(&str, &str); 3] = [
     ("property", "{ class = 'Enemy', property = 'speed' }"),
@@ -67,10 +67,11 @@ fn main() {
 }
 
 fn read(path: &str) -> Trace {
-    let mut trace = vec![None; FRAMES];
+    let (mut trace, mut start_ms) = (vec![None; FRAMES], None);
     for line in std::fs::read_to_string(path).unwrap().lines() {
         let sample: serde_json::Value = serde_json::from_str(line).unwrap();
-        if let Some(frame) = trace.get_mut((sample["time_ms"].as_f64().unwrap() * 0.06) as usize) {
+        let time_ms = sample["time_ms"].as_f64().unwrap();
+if let Some(frame) = trace.get_mut(((time_ms - *start_ms.get_or_insert(time_ms)) * 0.06) as usize) {
             *frame = sample["sample_ms"].as_f64();
         }
     }

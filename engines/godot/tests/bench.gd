@@ -3,7 +3,9 @@ extends Case
 ## one every frame. Both are less the cost of the same frames with nothing scaled.
 
 const COUNT := 10_000
-const FRAMES := 3000
+const FRAMES := 3600
+## Enough where every frame does the same work.
+const STEADY_FRAMES := 300
 const TARGETS := {
 	"property": "{ class = 'Enemy', property = 'speed' }",
 	"size": "{ class = 'Enemy' }",
@@ -26,8 +28,8 @@ func main() -> void:
 		for trace: String in traces:
 			use("")
 			Lagfair.set_enabled(false)
-			var idle := await _time(traces[trace], "")
-			var script := await _time(traces[trace], kind)
+			var idle := await _time(traces[trace].slice(0, STEADY_FRAMES), "")
+			var script := await _time(traces[trace].slice(0, STEADY_FRAMES), kind)
 			_write(kind, 1.0)
 			use(TARGETS[kind])
 			Lagfair.set_enabled(true)
@@ -53,10 +55,11 @@ func _by_frame(path: String) -> Array:
 	var samples := []
 	samples.resize(FRAMES)
 	samples.fill(-1.0)
-	for line in FileAccess.get_file_as_string(path).split("\n", false):
-		var sample: Dictionary = JSON.parse_string(line)
-		if sample.time_ms * 0.06 < FRAMES:
-			samples[int(sample.time_ms * 0.06)] = sample.sample_ms
+	var lines := Array(FileAccess.get_file_as_string(path).split("\n", false)).map(JSON.parse_string)
+	for line: Dictionary in lines:
+		var frame := int((line.time_ms - lines[0].time_ms) * 0.06)
+		if frame < FRAMES:
+			samples[frame] = line.sample_ms
 	return samples
 
 
@@ -78,13 +81,13 @@ func _write(kind: String, factor: float) -> void:
 ## the machine's own hiccups.
 func _time(samples: Array, by_hand: String) -> Vector2:
 	var quickest := []
-	quickest.resize(FRAMES)
+	quickest.resize(samples.size())
 	quickest.fill(INF)
 	for run in 3:
 		await frames(250)
 		var factor := 1.0
 		var latency_ms := 0.0
-		for frame in FRAMES:
+		for frame in samples.size():
 			var began := Time.get_ticks_usec()
 			Lagfair.sample(samples[frame])
 			latency_ms = samples[frame] if samples[frame] >= 0.0 else latency_ms
@@ -92,4 +95,4 @@ func _time(samples: Array, by_hand: String) -> Vector2:
 			_write(by_hand, factor)
 			await get_tree().process_frame
 			quickest[frame] = minf(quickest[frame], Time.get_ticks_usec() - began)
-	return Vector2(quickest.reduce(func(sum: float, us: float) -> float: return sum + us) / FRAMES, quickest.max())
+	return Vector2(quickest.reduce(func(sum: float, us: float) -> float: return sum + us) / samples.size(), quickest.max())

@@ -27,7 +27,7 @@ impl Project {
             Command::new(env!("CARGO_BIN_EXE_lagfair-godot-package"))
                 .args(["--debug", "--into", "."]),
         );
-        // Godot 4.6 crashes on leaving if it first finds an extension during an import.
+        // Headless Godot crashes on leaving if it has only just found an extension (godot#111048).
         fs::create_dir_all(project.path(".godot")).unwrap();
         project.write(".godot/extension_list.cfg", "res://addons/lagfair/lagfair.gdextension\n");
         assert_clean(&project.run(project.command(&godot()).args(["--headless", "--import"])));

@@ -6,6 +6,7 @@ use godot::classes::Resource;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
 
+use super::classes::Classes;
 use super::members::declared;
 use super::{Key, Measure, live};
 
@@ -14,6 +15,7 @@ pub struct Copies {
     by_holder: HashMap<(InstanceId, StringName), Private>,
     /// By the copy's id.
     originals: HashMap<InstanceId, Gd<Resource>>,
+    kinds: Classes,
 }
 
 struct Private {
@@ -36,7 +38,7 @@ impl Copies {
         if self.by_holder.get(&place).is_some_and(|private| private.copy == original) {
             return Some(original);
         }
-        let private = Private::of(original)?;
+        let private = Private::of(original, &mut self.kinds)?;
         let copy = private.copy.clone();
         holder.clone().set(property, &copy.to_variant());
         self.originals.insert(copy.instance_id(), private.original.clone());
@@ -88,14 +90,14 @@ impl Copies {
 }
 
 impl Private {
-    fn of(original: Gd<Resource>) -> Option<Self> {
+    fn of(original: Gd<Resource>, kinds: &mut Classes) -> Option<Self> {
         let mut copy = original.clone().call("duplicate", &[]).try_to::<Gd<Resource>>().ok()?;
-        let kept = declared(&original.clone().upcast(), Usage::STORAGE | Usage::SCRIPT_VARIABLE);
-        let own = kept
-            .into_iter()
-            .map(|each| each.name)
-            .filter(|name| *name != "script" && !name.begins_with("resource_"));
-        let agreed: Vec<_> = own.map(|name| (name.clone(), original.get(&name))).collect();
+        let object = original.clone().upcast();
+        let names = kinds.properties(&object, || {
+            let kept = declared(&object, Usage::STORAGE | Usage::SCRIPT_VARIABLE).into_iter().map(|each| each.name);
+            kept.filter(|name| *name != "script" && !name.begins_with("resource_")).collect()
+        });
+        let agreed: Vec<_> = names.iter().map(|name| (name.clone(), original.get(name))).collect();
         // `duplicate` leaves out a script's variables that are not exported.
         for (name, value) in agreed.iter().filter(|_| original.get_script().is_some()) {
             copy.set(name, value);

@@ -2,6 +2,7 @@
 
 mod classes;
 mod copies;
+mod direct;
 mod measure;
 mod members;
 mod size;
@@ -12,11 +13,14 @@ use std::collections::{HashMap, HashSet};
 
 use classes::Classes;
 use copies::Copies;
+use direct::Direct;
 use godot::classes::{Engine, Resource};
 use godot::prelude::*;
 use lagfair::World;
 use lagfair_plugin::{Description, Members, Place, Scene, Size, Value};
 use measure::{Measure, Outline};
+
+use crate::variant::{from_value, to_value};
 
 /// One value of one node.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -33,12 +37,18 @@ impl Key {
     fn own(object: InstanceId, measure: Measure) -> Self {
         Self { object, resource: None, measure, solid: false }
     }
+
+    fn own_property(&self) -> Option<&StringName> {
+        let (None, Measure::Property(name)) = (&self.resource, &self.measure) else { return None };
+        Some(name)
+    }
 }
 
 pub struct Tree {
     root: Gd<Node>,
     /// The addon's own autoload.
     hidden: InstanceId,
+    direct: Option<Direct>,
     classes: Classes,
     copies: RefCell<Copies>,
     outlines: HashMap<Key, Outline>,
@@ -56,7 +66,8 @@ impl Tree {
         Self {
             root,
             hidden,
-            classes: Classes::default(),
+            direct: Direct::new(),
+classes: Classes::default(),
             copies: RefCell::default(),
             outlines: HashMap::new(),
             put_off: HashSet::new(),
@@ -72,6 +83,11 @@ impl Tree {
     }
 
     fn set(&mut self, key: &Key, value: Value) -> Option<Value> {
+        if let Some((direct, name)) = self.direct.as_ref().zip(key.own_property()) {
+            let mut object = direct.object(key.object)?;
+            direct.set(&mut object, name, &from_value(value));
+            return to_value(&direct.get(&object, name));
+        }
         let object = live::<Object>(key.object)?;
         let mut holder = match &key.resource {
             Some(property) => self.copies.get_mut().private(&object, property)?.upcast(),
@@ -103,6 +119,9 @@ impl Tree {
 
 impl World<Key, Value> for Tree {
     fn read(&self, key: &Key) -> Option<Value> {
+        if let Some((direct, name)) = self.direct.as_ref().zip(key.own_property()) {
+            return to_value(&direct.get(&direct.object(key.object)?, name));
+        }
         let mut holder = live::<Object>(key.object)?;
         if let Some(property) = &key.resource {
             self.copies.borrow_mut().merge(key.object, property);
