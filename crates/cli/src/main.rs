@@ -7,6 +7,7 @@ mod presets;
 mod progress;
 mod serve;
 mod stop;
+mod studies;
 mod subject;
 mod trace;
 

@@ -51,10 +51,10 @@ pub fn make_folder(path: &Path) -> Result<()> {
 }
 
 /// Leaves either the old file or the whole new one, whatever happens meanwhile.
-pub fn write_file(path: &Path, text: &str) -> Result<()> {
+pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let write = || {
         let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(contents.as_ref())?;
         file.commit()
     };
     write().with_context(|| format!("cannot write {}", path.display()))

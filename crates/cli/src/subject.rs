@@ -35,25 +35,36 @@ impl Subject {
         self.game.is_some() || self.exec.is_some()
     }
 
+    pub fn name(&self) -> Option<&str> {
+        self.game.as_deref()
+    }
+
+    /// Returns how many trials to play at once.
+    pub fn start_threads(&self) -> Result<usize> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = self.jobs.map_or(cores, usize::from);
+        rayon::ThreadPoolBuilder::new().num_threads(jobs.min(cores)).build_global()?;
+        Ok(jobs)
+    }
+
     /// Starts the game, lends it to `job`, and ends it.
     pub fn run<T>(
         &self,
         keep: Option<Keep>,
         job: impl FnOnce(&mut dyn Runner) -> Result<T>,
     ) -> Result<T> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let jobs = self.jobs.map_or(cores, usize::from);
-        rayon::ThreadPoolBuilder::new().num_threads(jobs.min(cores)).build_global()?;
+        let jobs = self.start_threads()?;
         match (&self.game, &self.exec) {
             (Some(name), _) => job(&mut InProcess(&*lagfair_games::by_name(name)?)),
-            (None, Some(command)) => self.run_program(command, jobs, keep, job),
+            (None, Some(command)) => self.run_program(command, None, jobs, keep, job),
             (None, None) => bail!("name a game, such as `flappy`, or give --exec"),
         }
     }
 
-    fn run_program<T>(
+    pub fn run_program<T>(
         &self,
         command: &str,
+        folder: Option<&Path>,
         jobs: usize,
         keep: Option<Keep>,
         job: impl FnOnce(&mut dyn Runner) -> Result<T>,
@@ -62,6 +73,8 @@ impl Subject {
         let interrupt = stop::flag()?;
         let mut exec = Exec::start(ExecOptions {
             command: command.to_owned(),
+            folder: folder.map(Path::to_owned),
+            by_person: false,
             jobs,
             timeout: self.timeout,
             journal_folder: keep.as_ref().map(|keep| keep.folder.to_owned()),

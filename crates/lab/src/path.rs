@@ -193,7 +193,7 @@ fn value_along(stops: &[f64], position: f64) -> f64 {
 
 /// What `profile` gives each of a game's attributes at a latency. Curves that depend on a game
 /// variable take it from the setting of that name.
-pub(crate) fn scales_from_profile(
+pub fn scales_from_profile(
     greeting: &Greeting,
     profile: &Profile,
     latency_ms: f64,

@@ -1,7 +1,6 @@
 //! Means, ratios and their intervals.
 
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// Standard errors to each side of a 95% interval.
 pub(crate) const Z_95: f64 = 1.96;
@@ -22,12 +21,13 @@ impl Estimate {
         Self::around(value, 0.0)
     }
 
-    pub(crate) fn around(value: f64, margin: f64) -> Self {
+    /// With this margin to either side.
+    pub fn around(value: f64, margin: f64) -> Self {
         Self { value, low: value - margin, high: value + margin }
     }
 
     /// The same estimate through a function that only rises or only falls.
-    pub(crate) fn map(self, function: impl Fn(f64) -> f64) -> Self {
+    pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         let (a, b) = (function(self.low), function(self.high));
         Self { value: function(self.value), low: a.min(b), high: a.max(b) }
     }
@@ -63,9 +63,8 @@ impl Tally {
     /// Fewer than two values say nothing of the mean's error.
     pub(crate) fn mean(&self) -> Estimate {
         let freedom = self.count - 1.0;
-        let margin = StudentsT::new(0.0, 1.0, freedom.min(1000.0)).map_or(f64::INFINITY, |t| {
-            t.inverse_cdf(0.975) * (self.squares / freedom / self.count).sqrt()
-        });
+        let margin =
+            lagfair_stats::margin((self.squares / freedom / self.count).sqrt(), freedom, 0.95);
         Estimate::around(self.mean, margin)
     }
 }
@@ -113,7 +112,7 @@ pub(crate) fn smooth_between(xs: &[f64], ys: &[f64], at: f64) -> f64 {
 }
 
 /// The value that `share` of `values` lie below. Reorders them.
-pub(crate) fn quantile(values: &mut [f64], share: f64) -> f64 {
+pub fn quantile(values: &mut [f64], share: f64) -> f64 {
     let rank = (values.len() as f64 - 1.0) * share;
     let (_, &mut below, rest) = values.select_nth_unstable_by(rank as usize, f64::total_cmp);
     let above = rest.iter().copied().reduce(f64::min).unwrap_or(below);

@@ -76,7 +76,9 @@ impl Cells {
             return Ok(());
         }
         let lacks = |(cell, column): (&[u8], &Column)| {
-            column.required && if column.numeric { is_any(cell, &MISSING) } else { cell.is_empty() }
+            column.required
+                && !column.has_gaps
+                && if column.numeric { is_any(cell, &MISSING) } else { cell.is_empty() }
         };
         if wanted().zip(columns).any(lacks) {
             self.incomplete_lines.push(line);

@@ -65,18 +65,25 @@ pub struct Column {
     names: Vec<String>,
     numeric: bool,
     required: bool,
+    has_gaps: bool,
 }
 
 impl Column {
     /// Numbers, under the first of these names that the header has. Letter case, spaces and
     /// punctuation do not matter.
     pub fn number(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { names: names.into_iter().map(Into::into).collect(), numeric: true, required: true }
+        let names = names.into_iter().map(Into::into).collect();
+        Self { names, numeric: true, required: true, has_gaps: false }
     }
 
     /// Labels, such as players' names.
     pub fn label(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { numeric: false, ..Self::number(names) }
+    }
+
+    /// A label column whose empty cells are labels too, and cost no row.
+    pub fn with_gaps(self) -> Self {
+        Self { has_gaps: true, ..self }
     }
 
     /// A column that is left empty if the header lacks it or any row has no number in it.
@@ -90,6 +97,7 @@ impl Column {
 pub struct Table {
     file: String,
     headings: Vec<String>,
+    decimal: Decimal,
     numbers: Vec<Vec<f64>>,
     labels: Vec<(Vec<usize>, Vec<String>)>,
     lines: Vec<u64>,
@@ -138,12 +146,13 @@ impl Table {
         text.by_ref().take(header::SEARCHED_BYTES).read_to_end(&mut head)?;
         let header = header::find(&head, columns)?;
         let cells = Cells::read(head[header.start..].chain(&mut text), &header, columns)?;
-        let numbers = number::parse_columns(&cells, columns, &header, decimal)?;
+        let (numbers, decimal) = number::parse_columns(&cells, columns, &header, decimal)?;
         let label = |(index, column): (usize, &Column)| {
             if column.numeric { Default::default() } else { cells.labels(index) }
         };
         Ok(Self {
             file: file.to_owned(),
+            decimal,
             numbers,
             labels: columns.iter().enumerate().map(label).collect(),
             headings: (0..columns.len()).map(|column| header.heading(column)).collect(),
@@ -165,6 +174,11 @@ impl Table {
     /// The label that each of those numbers stands for.
     pub fn label_names(&self, column: usize) -> &[String] {
         &self.labels[column].1
+    }
+
+    /// Each of those labels as a number, where it is one.
+    pub fn label_numbers(&self, column: usize) -> Vec<Option<f64>> {
+        self.label_names(column).iter().map(|label| number::of_label(label, self.decimal)).collect()
     }
 
     /// A column's name as the file spells it.

@@ -60,6 +60,15 @@ fn parse(text: &str, decimal: Decimal) -> Option<f64> {
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+/// A label may have the other mark, where no numeric column had one to settle it.
+pub(crate) fn of_label(label: &str, decimal: Decimal) -> Option<f64> {
+    let (text, worth) =
+        tidy(label.contains(|letter: char| letter.is_ascii_digit()).then_some(label)?);
+    [decimal, Decimal::Point, Decimal::Comma]
+        .into_iter()
+        .find_map(|mark| Some(parse(&text, mark)? * worth))
+}
+
 /// The first cell that can be read in only one way settles the mark for the whole table.
 fn infer_decimal(cells: &Cells, numeric: &[usize], header: &Header) -> Result<Decimal, Fault> {
     let mut doubt = None;
@@ -92,7 +101,7 @@ pub(crate) fn parse_columns(
     columns: &[Column],
     header: &Header,
     decimal: Option<Decimal>,
-) -> Result<Vec<Vec<f64>>, Fault> {
+) -> Result<(Vec<Vec<f64>>, Decimal), Fault> {
     let numeric: Vec<usize> =
         (0..columns.len()).filter(|&column| columns[column].numeric).collect();
     let decimal = decimal.map_or_else(|| infer_decimal(cells, &numeric, header), Ok)?;
@@ -124,5 +133,5 @@ pub(crate) fn parse_columns(
             Err(_) => {}
         }
     }
-    Ok(numbers)
+    Ok((numbers, decimal))
 }

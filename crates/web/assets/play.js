@@ -1,92 +1,40 @@
 import { readControls, toggleHelp } from "./controls.js";
 import { byId, update } from "./dom.js";
-import { listenToHands } from "./hands.js";
-import { paint } from "./paint.js";
-import { connect } from "./socket.js";
-
-/**
- * @typedef {object} Frame
- * @property {number} number
- * @property {string} phase
- * @property {number} inputs How many of this page's inputs it shows the effect of.
- * @property {number} waited_ms How long the last of those waited for the host's tick.
- * @property {"shown" | "hidden" | "locked"} cursor
- * @property {import("./paint.js").Shape[]} shapes
- */
+import { median, stream } from "./screen.js";
 
 const WINDOW = 60;
-const HIDDEN_HZ = 10;
 
-const canvas = byId("game", HTMLCanvasElement);
 const form = byId("controls", HTMLFormElement);
-const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+let [inputsShown, pictures] = [0, 0];
+/** @type {Record<"unshown" | "delays" | "waits", number[]>} */
+const times = { unshown: [], delays: [], waits: [] };
 
-/** @type {Frame | undefined} */
-let frame;
-let inputsShown = 0;
-let screenHz = 0;
-let refreshedAt = 0;
-/** @type {Record<"unshown" | "delays" | "waits" | "gaps", number[]>} */
-const times = { unshown: [], delays: [], waits: [], gaps: [] };
-
-/** @param {number[]} values */
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-const send = connect(
-  /** @param {{ frame?: Frame, html?: string }} message */
-  (message) => {
-    if (message.html) update(message.html);
-    if (!message.frame) return;
-    frame = message.frame;
-    send({ ack: frame.number });
-  },
-  () => {
-    [frame, inputsShown, screenHz, times.unshown] = [undefined, 0, 0, []];
+const { canvas, send } = stream({
+  /** @param {{ html?: string }} message */
+  receive: ({ html }) => html && update(html),
+  opened() {
+    [inputsShown, times.unshown] = [0, []];
     send({ controls: readControls() });
   },
-);
-
-const hands = listenToHands(canvas, (input) => {
-  times.unshown.push(performance.now());
-  send({ input });
+  forwarded: () => times.unshown.push(performance.now()),
+  shown(frame, screenHz) {
+    if (++pictures % WINDOW === 0 && times.delays.length > 0) report(screenHz);
+    const newest = times.unshown.splice(0, frame.inputs - inputsShown).pop();
+    inputsShown = frame.inputs;
+    if (newest === undefined) return;
+    times.delays = [performance.now() - newest, ...times.delays.slice(0, WINDOW)];
+    times.waits = [frame.waited_ms, ...times.waits.slice(0, WINDOW)];
+  },
 });
 
-/** @param {Frame} shown */
-function show(shown) {
-  const { clientWidth, clientHeight } = canvas;
-  const [width, height] = [clientWidth, clientHeight].map((length) => Math.round(length * devicePixelRatio));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  paint(pen, shown.shapes, hands.pointerY);
-
-  if (canvas.dataset.phase !== shown.phase) canvas.dataset.phase = shown.phase;
-  canvas.style.cursor = shown.cursor === "hidden" && shown.phase === "playing" ? "none" : "";
-  hands.wantsLock = shown.cursor === "locked";
-  const newest = times.unshown.splice(0, shown.inputs - inputsShown).pop();
-  inputsShown = shown.inputs;
-  if (newest === undefined) return;
-  times.delays = [performance.now() - newest, ...times.delays.slice(0, WINDOW)];
-  times.waits = [shown.waited_ms, ...times.waits.slice(0, WINDOW)];
-}
-
-/** Tells the host the screen's rate, and the player the pipeline's delay. */
-function report() {
-  const hz = 1000 / median(times.gaps.splice(0));
-  if (Math.abs(hz - screenHz) > 0.04 * hz) {
-    screenHz = Math.round(hz);
-    send({ screen_hz: screenHz });
-  }
-  if (times.delays.length === 0) return;
+/**
+ * Tells the player the pipeline's delay.
+ * @param {number} screenHz
+ */
+function report(screenHz) {
   const [delay, wait] = [times.delays, times.waits].map((values) => median(values).toFixed(0));
   byId("pipeline", HTMLElement).textContent =
     `Input to picture ${delay} ms, with ${wait} waiting for a tick. Screen ${screenHz} Hz`;
-}
-
-/** @param {number} now */
-function refresh(now) {
-  requestAnimationFrame(refresh);
-  if (frame) show(frame);
-  if (times.gaps.push(now - refreshedAt) >= WINDOW) report();
-  refreshedAt = now;
 }
 
 function restart() {
@@ -105,9 +53,3 @@ addEventListener("keydown", ({ code, target, ctrlKey, metaKey, altKey, repeat })
   if (code === "KeyB") toggleHelp();
   if (code === "KeyR") restart();
 });
-document.addEventListener("visibilitychange", () => {
-  screenHz = document.hidden ? HIDDEN_HZ : WINDOW;
-  send({ screen_hz: screenHz });
-});
-canvas.focus();
-requestAnimationFrame(refresh);

@@ -27,10 +27,12 @@ impl Guard {
     pub(crate) fn for_address(address: SocketAddr) -> io::Result<Self> {
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(io::Error::other)?;
-        Ok(Self {
-            token: (!address.ip().is_loopback())
-                .then(|| format!("{:032x}", u128::from_le_bytes(secret))),
-        })
+        Ok(Self::with_token(address, format!("{:032x}", u128::from_le_bytes(secret))))
+    }
+
+    /// For links that must outlast the server.
+    pub(crate) fn with_token(address: SocketAddr, token: String) -> Self {
+        Self { token: (!address.ip().is_loopback()).then_some(token) }
     }
 
     /// What a link to one of the pages must end with.

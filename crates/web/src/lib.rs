@@ -1,16 +1,20 @@
-//! Lagfair's pages: the reference games as cloud games, and the profile editor.
+//! Lagfair's pages: the reference games as cloud games, the profile editor, and studies.
 //!
 //! Rust simulates the games and renders every form and chart. The browser only draws, and forwards
-//! what its user does. `lagfair play` and `lagfair edit` are the usual way in.
+//! what its user does. The `lagfair` command is the usual way in.
 
 mod assets;
 mod edit;
 mod guard;
+mod host;
 mod play;
 mod plot;
 mod server;
 mod socket;
+mod stream;
+mod study;
 
 pub use edit::{DocumentError, Editor};
 pub use play::{Arcade, NamedTrace};
 pub use server::Server;
+pub use study::{Hall, OutsideGame};

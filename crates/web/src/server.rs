@@ -10,7 +10,7 @@ use axum::{Router, middleware};
 use tokio::runtime::Runtime;
 
 use crate::guard::{self, Guard};
-use crate::{Arcade, Editor, assets, edit, play};
+use crate::{Arcade, Editor, Hall, assets, edit, play, study};
 
 /// Serves the pages on threads of its own, until it is dropped.
 #[derive(Debug)]
@@ -23,19 +23,38 @@ pub struct Server {
 impl Server {
     /// Starts serving the games, and the editor if there is one.
     pub fn start(address: SocketAddr, arcade: Arcade, editor: Option<Editor>) -> io::Result<Self> {
+        let home = if editor.is_some() { "/edit" } else { "/play/aim" };
+        let pages =
+            play::routes(Arc::new(arcade)).merge(editor.map(edit::routes).unwrap_or_default());
+        Self::serve(address, Guard::for_address(address)?, home, pages)
+    }
+
+    /// Starts serving a study, and nothing else: participants start at `/study`.
+    pub fn start_study(address: SocketAddr, hall: Arc<Hall>) -> io::Result<Self> {
+        Self::serve(
+            address,
+            Guard::with_token(address, hall.join_token()),
+            "/study",
+            study::routes(hall),
+        )
+    }
+
+    fn serve(
+        address: SocketAddr,
+        guard: Guard,
+        home: &'static str,
+        pages: Router,
+    ) -> io::Result<Self> {
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         let listener = runtime.block_on(tokio::net::TcpListener::bind(address))?;
-        let (address, guard) = (listener.local_addr()?, Guard::for_address(address)?);
-
-        let home = if editor.is_some() { "/edit" } else { "/play/aim" };
+        let address = listener.local_addr()?;
         let go_home = async move |RawQuery(query): RawQuery| {
             Redirect::temporary(&query.map_or(home.to_owned(), |query| format!("{home}?{query}")))
         };
         let app = Router::new()
             .route("/", get(go_home))
-            .merge(play::routes(Arc::new(arcade)))
-            .merge(editor.map(edit::routes).unwrap_or_default())
+            .merge(pages)
             .layer(middleware::from_fn_with_state(guard.clone(), guard::check))
             .route("/assets/{name}", get(assets::serve));
         // A frame must not wait for the one after it.

@@ -8,7 +8,9 @@ mod init;
 mod play;
 mod probe;
 mod replicate;
+mod report;
 mod simulate;
+mod study;
 
 use std::io;
 
@@ -24,6 +26,8 @@ pub enum Command {
     Compare(compare::Compare),
     Simulate(simulate::Simulate),
     Replicate(replicate::Replicate),
+    Study(study::Study),
+    Report(report::Report),
     Probe(probe::Probe),
     Impair(impair::Impair),
     Eval(eval::Eval),
@@ -47,6 +51,8 @@ impl Command {
             Self::Simulate(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Replicate(command) => command.run(),
+            Self::Study(command) => command.run(),
+            Self::Report(command) => command.run(),
             Self::Probe(command) => command.run(),
             Self::Impair(command) => command.run(),
             Self::Eval(command) => command.run(),

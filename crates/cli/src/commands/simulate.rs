@@ -1,22 +1,25 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use lagfair::link::Jitter;
 use lagfair_lab::{Grid, Replication, simulate};
 
+use super::study::simulate::Simulation;
 use crate::presets::load_profile;
 use crate::progress::TrialCounter;
+use crate::studies::Draft;
 use crate::subject::Subject;
 use crate::trace::JitterArgs;
 use crate::{output, parse};
 
-/// Have simulated players play every combination of some latencies and settings
+/// Have simulated players play every combination of some latencies and settings, or a study
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   lagfair simulate aim --latency 0,75 --set target_speed=0,5
   lagfair simulate aim --latency 120 --set hitbox=1,2,4
-  lagfair simulate flappy --latency 0,100,200,400 --profile flappy-2020")]
+  lagfair simulate flappy --latency 0,100,200,400 --profile flappy-2020
+  lagfair simulate study.toml")]
 pub struct Simulate {
     #[command(flatten)]
     subject: Subject,
@@ -36,6 +39,9 @@ pub struct Simulate {
     /// calibration budget]
     #[arg(long, value_name = "N")]
     rounds: Option<usize>,
+    /// For a study: how many participants to plan on [default: the study's own figure]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000), conflicts_with_all = ["latency", "set", "profile", "rounds"])]
+    participants: Option<u16>,
     /// Picks the players and their rounds
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -51,6 +57,33 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(self) -> Result<()> {
+        if let Some(name) = self
+            .subject
+            .name()
+            .filter(|name| lagfair_games::by_name(name).is_err() && Draft::is_named(name))
+        {
+            let is_plain = self.latency.is_empty()
+                && self.set.is_empty()
+                && self.profile.is_none()
+                && self.rounds.is_none()
+                && self.adaptation.is_none();
+            ensure!(
+                is_plain && self.seed == 1 && !self.jitter.read()?.0.varies(),
+                "a study sets its own conditions, rounds and seed, in its file"
+            );
+            let participants = self.participants.map(usize::from);
+            return Simulation {
+                subject: &self.subject,
+                participants,
+                out: self.out.as_deref(),
+                json: self.json,
+            }
+            .run(&Draft::read(name.as_ref())?);
+        }
+        ensure!(
+            self.participants.is_none(),
+            "--participants is for a study. For a game, give --rounds"
+        );
         let profile = self.profile.as_deref().map(load_profile).transpose()?;
         let (jitter, median_ms) = self.jitter.read()?;
         let usual_ms =

@@ -9,7 +9,7 @@ use super::{Aim, Help, Range, Rules, Shots};
 use crate::live::camera::Camera;
 use crate::live::canvas::{AMBER, CORAL, CYAN, Colour, LIME, MINT, NIGHT, SIZE, WHITE};
 use crate::live::sparks::Sparks;
-use crate::live::{Canvas, Cursor, Hands, Live, Pilot, Started, Title, hud};
+use crate::live::{Canvas, Cursor, Hands, Live, Pilot, Shot, Started, Title, hud};
 use crate::mouse::TICK_S;
 
 pub(crate) static TITLE: Title = Title {
@@ -35,6 +35,7 @@ struct LiveRange {
     ticked: (f64, [DVec2; 2]),
     shots: Shots,
     fired_at_s: f64,
+    last_shot: Option<Shot>,
     sparks: Sparks<DVec2>,
 }
 
@@ -54,6 +55,7 @@ fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> Started {
         ticked,
         shots,
         fired_at_s: -1.0,
+        last_shot: None,
         sparks,
     }))
 }
@@ -169,7 +171,13 @@ impl Live for LiveRange {
         let target = self.range.target().into();
         if let Some(hit) = self.range.fire(&self.help) {
             self.note_shot(target, hit);
+            self.last_shot =
+                Some(Shot { impact: self.range.crosshair(), target: target.into(), hit });
         }
+    }
+
+    fn take_shot(&mut self) -> Option<Shot> {
+        self.last_shot.take()
     }
 
     fn look(&mut self, counts: Vec2) {

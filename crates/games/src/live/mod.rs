@@ -42,12 +42,28 @@ pub enum Pilot {
     Simulated,
 }
 
+/// A person's shot. Places are to the right and down, in the game's own unit.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Shot {
+    /// Where it landed.
+    pub impact: [f64; 2],
+    /// Where the target's centre was.
+    pub target: [f64; 2],
+    /// Whether it counted.
+    pub hit: bool,
+}
+
 /// One game in play. Times are in seconds from the end of the countdown.
 pub(crate) trait Live: Send {
     fn advance_to(&mut self, now_s: f64, hands: &Hands, player: &Compensator);
 
     /// A press of the fire button, at the time last advanced to.
     fn fire(&mut self, _player: &Compensator) {}
+
+    /// The shot that the last press fired, once, in a game whose shots land at once.
+    fn take_shot(&mut self) -> Option<Shot> {
+        None
+    }
 
     /// A move of a locked mouse, in its own counts.
     fn look(&mut self, _counts: Vec2) {}

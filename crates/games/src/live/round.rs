@@ -5,7 +5,7 @@ use lagfair::trial::{Outcome, Trial};
 use serde::{Deserialize, Serialize};
 
 use super::decor::{self, Trail};
-use super::{Button, Canvas, Hands, Input, Live, Pilot, Title, hud};
+use super::{Button, Canvas, Hands, Input, Live, Pilot, Shot, Title, hud};
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 /// Presses that were meant for the round must not dismiss its results.
@@ -139,6 +139,21 @@ impl Round {
             }
             _ => {}
         }
+    }
+
+    /// The shot that the last input fired, if the game tells of shots.
+    pub fn take_shot(&mut self) -> Option<Shot> {
+        self.game.take_shot()
+    }
+
+    /// How long it has been played, while it is.
+    pub fn playing_for(&self) -> Option<Duration> {
+        (self.phase == Phase::Playing).then(|| self.in_phase())
+    }
+
+    /// Changes its settings, if play has not begun.
+    pub fn set_trial(&mut self, trial: Trial) {
+        self.trial = trial;
     }
 
     /// The picture at the time last advanced to.

@@ -36,6 +36,8 @@ const SCALE: usize = 4;
 pub struct Log {
     /// The file.
     pub path: PathBuf,
+    /// Its contents as a table, where the file itself is not one.
+    pub table: Option<Vec<u8>>,
     /// The column of latencies, in ms.
     pub latency_column: String,
     /// The column that tells people apart.
@@ -88,7 +90,10 @@ impl Log {
             order,
         ];
         columns.extend(scale_column.map(|name| Column::number([name])));
-        let table = Table::open(&self.path, &columns, self.decimal)?;
+        let table = match &self.table {
+            Some(text) => Table::read(&self.name(), &text[..], &columns, self.decimal),
+            None => Table::open(&self.path, &columns, self.decimal),
+        }?;
         table.require_within(LATENCY, 0.0..=MAX_LATENCY_MS)?;
         table.require_within(VALUE, -LARGEST_SCORE..=LARGEST_SCORE)?;
         scale_column.map(|_| table.require_within(SCALE, -1e6..=1e6)).transpose()?;

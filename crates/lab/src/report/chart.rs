@@ -6,18 +6,21 @@ use plotters::prelude::*;
 use crate::Estimate;
 
 const FONT: (&str, u32) = ("sans-serif", 17);
-const INK: RGBColor = RGBColor(0x4a, 0x52, 0x5e);
-const GRID: RGBColor = RGBColor(0xe8, 0xeb, 0xef);
+/// For text.
+pub const INK: RGBColor = RGBColor(0x4a, 0x52, 0x5e);
+/// For a grid's lines.
+pub const GRID: RGBColor = RGBColor(0xe8, 0xeb, 0xef);
 /// The colours of Okabe and Ito, which people with any colour vision can tell apart.
-pub(super) const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
-pub(super) const VERMILION: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
+pub const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
+/// For what is bad.
+pub const VERMILION: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
 pub(super) const GREEN: RGBColor = RGBColor(0x00, 0x9e, 0x73);
 pub(super) const ORANGE: RGBColor = RGBColor(0xe6, 0x9f, 0x00);
 pub(super) const PURPLE: RGBColor = RGBColor(0xcc, 0x79, 0xa7);
-pub(super) const GREY: RGBColor = RGBColor(0x8a, 0x93, 0xa0);
+/// For axes and rules.
+pub const GREY: RGBColor = RGBColor(0x8a, 0x93, 0xa0);
 /// For lines that have no meaning of their own.
-pub(super) const PALETTE: [RGBColor; 6] =
-    [BLUE, GREEN, ORANGE, PURPLE, INK, RGBColor(0x56, 0xb4, 0xe9)];
+pub const PALETTE: [RGBColor; 6] = [BLUE, GREEN, ORANGE, PURPLE, INK, RGBColor(0x56, 0xb4, 0xe9)];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mark {

@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// One HTML page that needs no other file.
-pub(super) fn page(subject: &str, kind: &str, summary: Markup, sections: Markup) -> String {
+pub fn page(subject: &str, kind: &str, summary: Markup, sections: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -22,8 +22,8 @@ pub(super) fn page(subject: &str, kind: &str, summary: Markup, sections: Markup)
     page.into_string()
 }
 
-pub(super) const A_MODEL: &str =
-    "Simulated players are a model: results from people overrule them.";
+/// What goes with every simulated result.
+pub const A_MODEL: &str = "Simulated players are a model: results from people overrule them.";
 
 /// Text in rows and columns, for a terminal or a page.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

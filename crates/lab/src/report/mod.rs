@@ -1,4 +1,4 @@
-//! Results in words, as a profile's text, and as pages.
+//! Results in words, as a profile's text, and as pages, with the style that every page shares.
 
 mod chart;
 mod comparison;
@@ -9,4 +9,6 @@ mod profile;
 mod replication;
 mod words;
 
-pub use frame::Sheet;
+pub use chart::{BLUE, GREY, GRID, INK, PALETTE, VERMILION};
+pub use frame::{A_MODEL, Sheet, page};
+pub use words::{fine_percent, short, tick, with_margin};

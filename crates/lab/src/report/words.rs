@@ -3,7 +3,7 @@
 use crate::Estimate;
 
 /// A number with three significant digits, or its whole part if that is longer.
-pub(super) fn short(value: f64) -> String {
+pub fn short(value: f64) -> String {
     format!("{value:.*}", decimals(value))
 }
 
@@ -20,17 +20,18 @@ pub(super) fn percent(ratio: f64) -> String {
     format!("{:.0}%", ratio * 100.0)
 }
 
-pub(super) fn fine_percent(ratio: f64) -> String {
+/// A ratio, to a tenth of a percent.
+pub fn fine_percent(ratio: f64) -> String {
     format!("{:.1}%", ratio * 100.0)
 }
 
 /// An axis's label, without the noise of its arithmetic.
-pub(super) fn tick(value: f64) -> String {
+pub fn tick(value: f64) -> String {
     format!("{}", (value * 1e4).round() / 1e4 + 0.0)
 }
 
 /// A mean, and the margin of its interval if it has one.
-pub(super) fn with_margin(mean: Estimate) -> String {
+pub fn with_margin(mean: Estimate) -> String {
     let (value, margin) = (mean.value, mean.margin());
     if !margin.is_finite() {
         return if value.fract() == 0.0 { value.to_string() } else { short(value) };

@@ -25,6 +25,10 @@ const MOST_TRACE_SAMPLES: usize = 20_000;
 pub struct ExecOptions {
     /// A line for the system's shell.
     pub command: String,
+    /// Where it runs, if not here.
+    pub folder: Option<PathBuf>,
+    /// Tells an engine plugin that a person plays, and not its bot.
+    pub by_person: bool,
     /// How many copies to run at once.
     pub jobs: usize,
     /// How long to wait for a greeting or a reply. Left out, it is 90 s until a trial has
@@ -153,7 +157,7 @@ impl Shared {
     fn greet(&self) -> Result<(Process, Greeting)> {
         let command = &self.options.command;
         let cannot_start = |error| Error::Game(format!("cannot start `{command}`: {error}"));
-        let mut process = Process::start(command).map_err(cannot_start)?;
+        let mut process = Process::start(&self.options).map_err(cannot_start)?;
         let patience = self.options.timeout.unwrap_or(FIRST_ANSWER);
         let greeting: Greeting =
             self.receive(&mut process, patience, &|| "its greeting".to_owned())?;

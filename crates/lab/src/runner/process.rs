@@ -12,6 +12,8 @@ use lagfair::trial::{MAX_LINE_BYTES, MODE_VARIABLE, Request, send};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use serde_json::{Map, Value};
 
+use super::ExecOptions;
+
 const POLL: Duration = Duration::from_millis(20);
 /// How long a game may take to leave once its input has closed.
 const TIME_TO_EXIT: Duration = Duration::from_secs(2);
@@ -58,9 +60,12 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// Starts `command` in the system's shell, in a group of its own so that all of it can be ended.
-    pub(super) fn start(command: &str) -> io::Result<Self> {
-        let mut child = shell(command).spawn()?;
+    /// Starts the command in the system's shell, in a group of its own so that all of it can be ended.
+    pub(super) fn start(options: &ExecOptions) -> io::Result<Self> {
+        let mut shell = shell(&options.command);
+        shell.command_mut().env(MODE_VARIABLE, if options.by_person { "study" } else { "trials" });
+        options.folder.iter().for_each(|folder| _ = shell.command_mut().current_dir(folder));
+        let mut child = shell.spawn()?;
         let (Some(input), Some(output), Some(errors)) =
             (child.stdin().take(), child.stdout().take(), child.stderr().take())
         else {
@@ -167,7 +172,6 @@ fn shell(line: &str) -> CommandWrap {
 
 fn piped(command: &mut std::process::Command) {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command.env(MODE_VARIABLE, "trials");
 }
 
 /// Each line, cut at the protocol's limit.

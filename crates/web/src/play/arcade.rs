@@ -46,15 +46,20 @@ impl Arcade {
     /// The name of the choice of profile that connects a game to the editor.
     pub const FROM_THE_EDITOR: &str = "editor";
 
+    /// The text of the calibrated profile for one of a reference game's techniques.
+    pub fn calibrated(game: &str, technique: &str) -> Option<&'static str> {
+        CALIBRATED.get_file(format!("{game}.{technique}.toml"))?.contents_utf8()
+    }
+
     pub(super) fn profiles_for(&self, greeting: &Greeting) -> Vec<(String, Profile)> {
         let techniques = greeting.techniques.iter().map(|technique| technique.name.as_str());
         let calibrated = techniques
             .chain(greeting.techniques.is_empty().then_some("scaling"))
             .filter_map(|name| {
-                let text = CALIBRATED
-                    .get_file(format!("{}.{name}.toml", greeting.game))?
-                    .contents_utf8()?;
-                Some((name.to_owned(), Profile::from_toml(text).ok()?))
+                Some((
+                    name.to_owned(),
+                    Profile::from_toml(Self::calibrated(&greeting.game, name)?).ok()?,
+                ))
             });
         let offered = self.profiles.iter().filter(|(_, profile)| greeting.is_driven_by(profile));
         calibrated.chain(offered.cloned()).collect()

@@ -1,8 +1,10 @@
 //! What the play page and the host say to each other.
 
-use lagfair::trial::{Outcome, Values};
-use lagfair_games::live::{Canvas, Input, Overlays, Phase};
+use lagfair::trial::Values;
+use lagfair_games::live::{Input, Overlays};
 use serde::{Deserialize, Serialize};
+
+use crate::host::Frame;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,20 +50,4 @@ pub(super) enum ToPage {
     Frame(Frame),
     /// Elements that replace those with the same ids.
     Html(String),
-}
-
-#[derive(Debug, Serialize)]
-pub(super) struct Frame {
-    pub(super) number: u64,
-    pub(super) phase: Phase,
-    /// How many of the page's inputs it shows the effect of.
-    pub(super) inputs: u64,
-    /// How long the last of those waited for a tick.
-    pub(super) waited_ms: f32,
-    /// How long after its time the tick began.
-    pub(super) late_ms: f32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) outcome: Option<Outcome>,
-    #[serde(flatten)]
-    pub(super) canvas: Canvas,
 }

@@ -11,8 +11,9 @@ use lagfair_games::live::{Pilot, Round, Title};
 
 use super::arcade::{Arcade, MANUAL, manual_profile};
 use super::history::History;
-use super::messages::{Controls, Frame, FromPage, Help, ToPage};
-use super::stream::{Arrived, Stream};
+use super::messages::{Controls, FromPage, Help, ToPage};
+use crate::host::{Frame, Hosted, Ticker, encode};
+use crate::stream::{Arrived, Stream};
 
 const MOST_JITTER_MS: f64 = 200.0;
 
@@ -28,21 +29,10 @@ pub(super) struct Session {
     trial: Trial,
     round: Round,
     round_from: Duration,
-    tick: Duration,
-    next_tick: Duration,
+    ticker: Ticker,
     inputs: u64,
     waited: Duration,
     history: History,
-}
-
-/// A whole number of ticks to a refresh keeps motion even, and two of them shorten the wait.
-fn tick_for(screen_hz: f64) -> Duration {
-    let hz = match screen_hz {
-        50.0..100.0 => 2.0 * screen_hz,
-        250.0.. => screen_hz / (screen_hz / 250.0).ceil(),
-        _ => screen_hz,
-    };
-    Duration::from_secs_f64(1.0 / hz.clamp(5.0, 250.0))
 }
 
 impl Session {
@@ -65,47 +55,48 @@ impl Session {
             editor: None,
             trial,
             round_from: Duration::ZERO,
-            tick: tick_for(60.0),
-            next_tick: Duration::ZERO,
+            ticker: Ticker::new(),
             inputs: 0,
             waited: Duration::ZERO,
             history: History::default(),
         })
     }
+}
 
-    pub(super) fn receive(&mut self, now: Duration, message: FromPage) {
+impl Hosted for Session {
+    type Message = FromPage;
+
+    fn receive(&mut self, now: Duration, message: FromPage) {
         match message {
             FromPage::Input(input) => self.stream.hear_input(now, input),
             FromPage::Ack(number) => self.stream.hear_ack(now, number),
-            FromPage::ScreenHz(hz) => self.tick = tick_for(hz),
+            FromPage::ScreenHz(hz) => self.ticker.suit_screen(hz),
             FromPage::Controls(controls) => self.set_controls(now, controls),
             FromPage::Restart => self.restart(now),
         }
     }
 
-    /// When [`poll`](Self::poll) next has something to do.
-    pub(super) fn wakes_at(&self) -> Duration {
-        self.stream.next_release().map_or(self.next_tick, |due| due.min(self.next_tick))
+    fn wakes_at(&self) -> Duration {
+        self.stream.next_release().map_or(self.ticker.next, |due| due.min(self.ticker.next))
     }
 
-    pub(super) fn poll(&mut self, now: Duration, mut send: impl FnMut(String)) {
-        let ticks = now >= self.next_tick;
-        if ticks {
-            let late = now - self.next_tick;
-            let due = if late < self.tick { self.next_tick } else { now };
-            self.next_tick = due + self.tick;
+    fn poll(&mut self, now: Duration, mut send: impl FnMut(String)) {
+        let tick = self.ticker.take(now);
+        if let Some((due, late)) = tick {
             self.play_to(due);
             self.send_frame(now, late);
         }
         std::iter::from_fn(|| self.stream.release(now)).for_each(&mut send);
-        if ticks
+        if tick.is_some()
             && let Some(readout) =
                 self.history.readout(now, &self.players[self.controls.help as usize])
         {
             send(encode(&ToPage::Html(readout.into_string())));
         }
     }
+}
 
+impl Session {
     fn play_to(&mut self, now: Duration) {
         let help = self.controls.help as usize;
         while let Some((at, arrived)) = self.stream.arrived(now) {
@@ -207,10 +198,6 @@ impl Session {
             (self.round, self.round_from) = (round, now);
         }
     }
-}
-
-fn encode(message: &ToPage) -> String {
-    serde_json::to_string(message).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use lagfair::trial::Better;
 use lagfair_lab::{
-    Calibration, Log, LogOptions, Playtest, ScoreChoice, calibrate_misses, calibrate_rounds,
+    Calibration, Log, LogOptions, Playtest, ScoreChoice, Source, calibrate_misses, calibrate_rounds,
 };
+use lagfair_study::Results;
 use lagfair_table::Decimal;
 
 use crate::parse;
@@ -11,7 +13,7 @@ use crate::parse;
 #[derive(clap::Args)]
 #[command(next_help_heading = "From people's play")]
 pub struct LogArgs {
-    /// A table with a row for each shot or round. With a game named as well, its rounds have no
+    /// A table with a row for each shot or round, or a study's results. With a game named as well, its rounds have no
     /// help, and set the simulated players' adaptation
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -46,6 +48,7 @@ impl LogArgs {
     fn log(&self, decimal: Option<Decimal>) -> Option<Log> {
         Some(Log {
             path: self.log.clone()?,
+            table: None,
             latency_column: self.latency_column.clone(),
             player_column: self.player_column.clone(),
             order_column: self.order_column.clone(),
@@ -72,6 +75,9 @@ impl LogArgs {
         let Some(log) = self.log(decimal) else {
             bail!("name a game, such as `flappy`, or give --exec or --log")
         };
+        if Results::is_at(&log.path) {
+            return from_study(log, score, options);
+        }
         if let Some(first) = options.groups.first() {
             let column = self.score_column.as_deref().unwrap_or("score");
             return Ok(calibrate_rounds(&log, column, &first.name, score, &options)?);
@@ -93,4 +99,27 @@ impl LogArgs {
             ),
         })
     }
+}
+
+fn from_study(log: Log, score: &ScoreChoice, options: LogOptions) -> Result<Calibration> {
+    let results = Results::open(&log.path)?;
+    let found = results.snapshot()?.calibration_log()?;
+    let lower_is_better = score.lower_is_better || found.score.better == Better::Lower;
+    let score =
+        ScoreChoice { lower_is_better, span: score.span.or(found.score.span), metric: None };
+    let (latency_column, player_column) = ("latency_ms".to_owned(), "player".to_owned());
+    let log =
+        Log { table: Some(found.table), latency_column, player_column, order_column: None, ..log };
+    let mut calibration = calibrate_rounds(
+        &log,
+        "score",
+        "scale",
+        &score,
+        &LogOptions { groups: found.attributes, ..options },
+    )?;
+    calibration.notes.extend(found.notes);
+    if results.is_simulated {
+        calibration.source = Source::Simulated;
+    }
+    Ok(calibration)
 }

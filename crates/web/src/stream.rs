@@ -6,15 +6,16 @@ use std::time::Duration;
 use lagfair::link::{DelayLine, Jitter, Link, LinkSpec};
 use lagfair_games::live::Input;
 
-use super::Arcade;
+use crate::Arcade;
 
 /// Frames stop while the oldest unanswered one is overdue by this much, so that none queue up.
 const PATIENCE: Duration = Duration::from_secs(1);
 /// One is sent this often even so, in case the answers were lost with dropped frames.
 const PROBE_EVERY: Duration = Duration::from_millis(250);
 const MOST_UNANSWERED: usize = 4096;
+const OWN_ROUND_TRIPS: usize = 120;
 
-pub(super) enum Arrived {
+pub(crate) enum Arrived {
     Input(Input),
     RoundTrip(Duration),
 }
@@ -24,17 +25,20 @@ enum Upward {
     Ack(u64),
 }
 
-pub(super) struct Stream {
+pub(crate) struct Stream {
     up: (Link, DelayLine<Upward>),
-    down: (Link, DelayLine<String>),
+    down: (Link, DelayLine<(u64, String)>),
     added: Duration,
     /// When each unanswered frame was made. The last has the number before `next_number`.
     made_at: VecDeque<Duration>,
     next_number: u64,
+    /// When each unanswered frame was sent, and the connection's own latest round trips.
+    sent_at: VecDeque<(u64, Duration)>,
+    own: VecDeque<Duration>,
 }
 
 impl Stream {
-    pub(super) fn new(seed: u32) -> Self {
+    pub(crate) fn new(seed: u32) -> Self {
         let link = |seed| Link::new(LinkSpec::default(), seed);
         Self {
             up: (link(seed.into()), DelayLine::default()),
@@ -42,11 +46,13 @@ impl Stream {
             added: Duration::ZERO,
             made_at: VecDeque::new(),
             next_number: 0,
+            sent_at: VecDeque::new(),
+            own: VecDeque::new(),
         }
     }
 
     /// Adds half of this round trip to each direction, and returns as much of it as is allowed.
-    pub(super) fn add(&mut self, delay_ms: f64, jitter: &Jitter) -> f64 {
+    pub(crate) fn add(&mut self, delay_ms: f64, jitter: &Jitter) -> f64 {
         let delay_ms = delay_ms.clamp(0.0, Arcade::MOST_ADDED_MS);
         let spec =
             LinkSpec { delay_ms: delay_ms / 2.0, jitter: jitter.one_way(), ..Default::default() };
@@ -56,16 +62,28 @@ impl Stream {
         delay_ms
     }
 
-    pub(super) fn hear_input(&mut self, now: Duration, input: Input) {
+    pub(crate) fn hear_input(&mut self, now: Duration, input: Input) {
         self.up.1.push(self.up.0.send(now).due, Upward::Input(input));
     }
 
-    pub(super) fn hear_ack(&mut self, now: Duration, number: u64) {
+    pub(crate) fn hear_ack(&mut self, now: Duration, number: u64) {
         self.up.1.push(self.up.0.send(now).due, Upward::Ack(number));
+        let answered =
+            std::iter::from_fn(|| self.sent_at.pop_front_if(|sent| sent.0 <= number)).last();
+        if let Some((_, sent_at)) = answered.filter(|sent| sent.0 == number) {
+            self.own.truncate(OWN_ROUND_TRIPS - 1);
+            self.own.push_front(now.saturating_sub(sent_at));
+        }
+    }
+
+    /// The usual round trip of the connection itself, without what is added.
+    pub(crate) fn own_ms(&self) -> f64 {
+        let mut all: Vec<f64> = self.own.iter().map(|each| each.as_secs_f64() * 1000.0).collect();
+        if all.is_empty() { 0.0 } else { lagfair_lab::quantile(&mut all, 0.5) }
     }
 
     /// The next thing to have reached the game by `now`, and when it did.
-    pub(super) fn arrived(&mut self, now: Duration) -> Option<(Duration, Arrived)> {
+    pub(crate) fn arrived(&mut self, now: Duration) -> Option<(Duration, Arrived)> {
         loop {
             let due = self.up.1.next_due()?;
             let number = match self.up.1.pop_due(now)? {
@@ -82,7 +100,7 @@ impl Stream {
     }
 
     /// Sends the frame that `make` makes with its number, unless the page is too far behind.
-    pub(super) fn send_frame(&mut self, now: Duration, make: impl FnOnce(u64) -> String) {
+    pub(crate) fn send_frame(&mut self, now: Duration, make: impl FnOnce(u64) -> String) {
         let is_behind =
             self.made_at.front().is_some_and(|&oldest| now > oldest + self.added + PATIENCE);
         if is_behind && self.made_at.back().is_some_and(|&newest| now < newest + PROBE_EVERY) {
@@ -91,16 +109,21 @@ impl Stream {
         if self.made_at.len() == MOST_UNANSWERED {
             self.made_at.pop_front();
         }
-        self.down.1.push(self.down.0.send(now).due, make(self.next_number));
+        self.down.1.push(self.down.0.send(now).due, (self.next_number, make(self.next_number)));
         self.made_at.push_back(now);
         self.next_number += 1;
     }
 
-    pub(super) fn next_release(&self) -> Option<Duration> {
+    pub(crate) fn next_release(&self) -> Option<Duration> {
         self.down.1.next_due()
     }
 
-    pub(super) fn release(&mut self, now: Duration) -> Option<String> {
-        self.down.1.pop_due(now)
+    pub(crate) fn release(&mut self, now: Duration) -> Option<String> {
+        let (number, frame) = self.down.1.pop_due(now)?;
+        if self.sent_at.len() == MOST_UNANSWERED {
+            self.sent_at.pop_front();
+        }
+        self.sent_at.push_back((number, now));
+        Some(frame)
     }
 }

@@ -1,0 +1,66 @@
+//! What is done with results files afterwards.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use atomic_write_file::AtomicWriteFile;
+use lagfair_study::Results;
+
+use crate::output;
+
+/// Write a study's results as CSV files
+#[derive(clap::Args)]
+pub struct Export {
+    /// The results file
+    #[arg(default_value = "study.db")]
+    results: PathBuf,
+    /// The folder for rounds.csv, participants.csv, answers.csv and events.csv
+    #[arg(long, short, value_name = "DIR", default_value = "export")]
+    out: PathBuf,
+}
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        let results = Results::open(&self.results)?;
+        output::make_folder(&self.out)?;
+        for (name, bytes) in results.snapshot()?.tables() {
+            output::write_file(&self.out.join(name), bytes)?;
+        }
+        let path = self.out.join("events.csv");
+        let cannot_write = || format!("cannot write {}", path.display());
+        let mut file = AtomicWriteFile::open(&path).with_context(cannot_write)?;
+        results.write_events(&mut file)?;
+        file.commit().with_context(cannot_write)?;
+        output::say(format_args!(
+            "Wrote rounds.csv, participants.csv, answers.csv and events.csv to {}",
+            self.out.display()
+        ))
+    }
+}
+
+/// Join the results of one study from several machines
+#[derive(clap::Args)]
+pub struct Merge {
+    /// The results files, which stay as they are
+    #[arg(required = true)]
+    results: Vec<PathBuf>,
+    /// The file to add them to. It need not exist yet
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Merge {
+    pub fn run(self) -> Result<()> {
+        let first = Results::open(&self.results[0])?;
+        let mut merged = Results::start(&self.out, &first.study, first.is_simulated)?;
+        let is_other = |path: &&PathBuf| path.canonicalize().ok() != self.out.canonicalize().ok();
+        self.results.iter().filter(is_other).try_for_each(|path| merged.merge(path))?;
+        let participants = merged.participants()?;
+        let rounds: usize = participants.iter().map(|each| each.played).sum();
+        output::say(format_args!(
+            "{} has {} participants and {rounds} rounds.",
+            self.out.display(),
+            participants.len()
+        ))
+    }
+}

@@ -1,0 +1,210 @@
+//! Analysis of variance, with any mix of factors within and between people.
+//!
+//! Orthonormal contrasts turn each person's scores into a few numbers for each effect of the factors
+//! within people. Those numbers are then analysed between people, with sums of squares of type II.
+
+use std::collections::BTreeMap;
+
+use nalgebra::DMatrix;
+use serde::Serialize;
+use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor};
+
+use crate::means::is_noise;
+
+/// One person's data.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Person {
+    /// Their level of each factor between people.
+    pub group: Vec<usize>,
+    /// A score for each combination of the factors within people, with the last changing fastest.
+    pub scores: Vec<f64>,
+}
+
+/// A main effect or an interaction.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Effect {
+    /// Its factors within people, by index.
+    #[serde(skip)]
+    pub within: Vec<usize>,
+    /// Its factors between people, by index.
+    #[serde(skip)]
+    pub between: Vec<usize>,
+    /// The statistic.
+    pub f: f64,
+    /// The degrees of freedom of the effect and of its error.
+    pub df: [usize; 2],
+    /// Uncorrected.
+    pub p: f64,
+    /// The effect's share of itself and its error.
+    pub partial_eta_squared: f64,
+    /// Its share of itself and every error, which compares across designs.
+    pub generalized_eta_squared: f64,
+    /// For an effect within people.
+    #[serde(flatten)]
+    pub sphericity: Option<Sphericity>,
+}
+
+/// Whether the differences between conditions vary alike, and the p-value if they do not.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Sphericity {
+    /// Greenhouse and Geisser's factor on the degrees of freedom.
+    pub epsilon: f64,
+    /// The p-value with that correction.
+    pub p_corrected: f64,
+    /// Mauchly's test, where there are enough people for it.
+    pub mauchly_p: Option<f64>,
+}
+
+/// Every effect of a design whose factors have these numbers of levels. One with no variance to
+/// judge it by is left out.
+pub fn anova(people: &[Person], within: &[usize], between: &[usize]) -> Vec<Effect> {
+    let mut groups: BTreeMap<&[usize], Vec<usize>> = BTreeMap::new();
+    (0..people.len()).for_each(|index| groups.entry(&people[index].group).or_default().push(index));
+    let scores = DMatrix::from_fn(people.len(), within.iter().product(), |row, column| {
+        people[row].scores[column]
+    });
+    let (mut found, mut all_error) = (Vec::new(), 0.0);
+    for within_set in 0..1_usize << within.len() {
+        let stratum = Stratum::new(&scores * contrasts(within, within_set), &groups);
+        all_error += stratum.error.trace();
+        if stratum.freedom == 0 || is_noise(stratum.error.trace().sqrt(), scores.norm()) {
+            continue;
+        }
+        for between_set in usize::from(within_set == 0)..1 << between.len() {
+            let tested = stratum.test(between, between_set, within_set > 0);
+            let (within, between) = (members(within_set), members(between_set));
+            found.extend(
+                tested.map(|(effect, squares)| (Effect { within, between, ..effect }, squares)),
+            );
+        }
+    }
+    found.sort_by_key(|(effect, _)| effect.within.len() + effect.between.len());
+    let sized = |(effect, squares): (Effect, f64)| Effect {
+        generalized_eta_squared: squares / (squares + all_error),
+        ..effect
+    };
+    found.into_iter().map(sized).collect()
+}
+
+fn members(set: usize) -> Vec<usize> {
+    (0..usize::BITS as usize).filter(|factor| set >> factor & 1 == 1).collect()
+}
+
+/// Helmert's contrasts for the factors in `set`, averaged over the others. The columns are orthonormal.
+fn contrasts(levels: &[usize], set: usize) -> DMatrix<f64> {
+    let of_factor = |(factor, &count): (usize, &usize)| match set >> factor & 1 {
+        0 => DMatrix::from_element(count, 1, (count as f64).sqrt().recip()),
+        _ => DMatrix::from_fn(count, count - 1, |row, column| {
+            let before = column as f64 + 1.0;
+            let weight = if row <= column { 1.0 } else { -before * f64::from(row == column + 1) };
+            weight / (before * (before + 1.0)).sqrt()
+        }),
+    };
+    levels
+        .iter()
+        .enumerate()
+        .map(of_factor)
+        .fold(DMatrix::identity(1, 1), |all, next| all.kronecker(&next))
+}
+
+/// The contrasts of one effect within people, summed up by group.
+struct Stratum<'a> {
+    /// Each group's levels, and the root of its size.
+    groups: Vec<(&'a [usize], f64)>,
+    /// A row for each group: its mean times that root.
+    means: DMatrix<f64>,
+    /// The sums of squares and products about the groups' means.
+    error: DMatrix<f64>,
+    freedom: usize,
+}
+
+impl<'a> Stratum<'a> {
+    fn new(mut values: DMatrix<f64>, groups: &BTreeMap<&'a [usize], Vec<usize>>) -> Self {
+        let mut means = DMatrix::zeros(groups.len(), values.ncols());
+        for (group, rows) in groups.values().enumerate() {
+            let mean = values.select_rows(rows).row_mean();
+            rows.iter().for_each(|&row| {
+                values.row_mut(row).zip_apply(&mean, |value, mean| *value -= mean)
+            });
+            means.set_row(group, &(mean * (rows.len() as f64).sqrt()));
+        }
+        Self {
+            groups: groups
+                .iter()
+                .map(|(levels, rows)| (*levels, (rows.len() as f64).sqrt()))
+                .collect(),
+            means,
+            error: values.tr_mul(&values),
+            freedom: values.nrows() - groups.len(),
+        }
+    }
+
+    /// The effect, and its sum of squares.
+    fn test(&self, levels: &[usize], set: usize, is_within: bool) -> Option<(Effect, f64)> {
+        // The term is judged after every other that does not contain it.
+        let mut basis = Vec::new();
+        for other in (0..1_usize << levels.len()).filter(|other| other & set != set) {
+            self.extend(&mut basis, levels, other);
+        }
+        let before = basis.len();
+        self.extend(&mut basis, levels, set);
+        let squares: f64 = basis[before..]
+            .iter()
+            .map(|direction| direction.tr_mul(&self.means).norm_squared())
+            .sum();
+
+        let (width, error) = (self.error.ncols(), self.error.trace());
+        let df = [(basis.len() - before) * width, self.freedom * width];
+        let f = (squares / df[0] as f64) / (error / df[1] as f64);
+        let p = |epsilon: f64| {
+            Some(FisherSnedecor::new(epsilon * df[0] as f64, epsilon * df[1] as f64).ok()?.sf(f))
+        };
+        let epsilon = (error.powi(2) / (width as f64 * self.error.norm_squared())).min(1.0);
+        let sphericity =
+            Sphericity { epsilon, p_corrected: p(epsilon)?, mauchly_p: self.mauchly_p() };
+        let effect = Effect {
+            within: Vec::new(),
+            between: Vec::new(),
+            f,
+            df,
+            p: p(1.0)?,
+            partial_eta_squared: squares / (squares + error),
+            generalized_eta_squared: f64::NAN,
+            sphericity: is_within.then_some(sphericity),
+        };
+        Some((effect, squares))
+    }
+
+    /// Adds to an orthonormal `basis` whatever a term's columns bring that is new.
+    fn extend(&self, basis: &mut Vec<DMatrix<f64>>, levels: &[usize], set: usize) {
+        let cell = |group: &[usize]| {
+            group.iter().zip(levels).fold(0, |cell, (level, count)| cell * count + level)
+        };
+        for column in contrasts(levels, set).column_iter() {
+            let mut direction = DMatrix::from_fn(self.groups.len(), 1, |row, _| {
+                column[cell(self.groups[row].0)] * self.groups[row].1
+            });
+            for known in basis.iter() {
+                direction -= known * known.dot(&direction);
+            }
+            basis.extend(direction.try_normalize(1e-9));
+        }
+    }
+
+    /// With Box's second-order term, as R has it.
+    fn mauchly_p(&self) -> Option<f64> {
+        let (d, n) = (self.error.ncols() as f64, self.freedom as f64);
+        let normalised = (d > 1.0 && n >= d).then(|| &self.error * (d / self.error.trace()))?;
+        let log_w = normalised.cholesky()?.ln_determinant();
+        let rho = 1.0 - (2.0 * d * d + d + 2.0) / (6.0 * d * n);
+        let second = (d + 2.0)
+            * (d - 1.0)
+            * (d - 2.0)
+            * (2.0 * d.powi(3) + 6.0 * d * d + 3.0 * (d + 1.0) + 2.0)
+            / (288.0 * (n * d * rho).powi(2));
+        let tail = |extra: f64| {
+            Some(ChiSquared::new(d * (d + 1.0) / 2.0 - 1.0 + extra).ok()?.sf(-n * rho * log_w))
+        };
+        Some((tail(0.0)? + second * (tail(4.0)? - tail(0.0)?)).clamp(0.0, 1.0))
+    }
+}

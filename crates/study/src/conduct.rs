@@ -1,0 +1,124 @@
+//! What each participant does next. It follows from the results alone, so a restart loses nothing.
+
+use lagfair_lab::Planner;
+use rand::RngExt;
+
+use crate::file::{After, Question};
+use crate::{Error, Form, Participant, Result, Results, Round};
+
+/// What a participant does next.
+#[derive(Debug, Clone)]
+pub enum Step {
+    /// Answers these questions.
+    Questions(Form, Vec<Question>),
+    /// Plays this round, of so many.
+    Round(Box<Round>, usize),
+    /// Nothing: they have finished, or have been excluded.
+    Done,
+}
+
+/// Leads participants through a study.
+#[derive(Debug)]
+pub struct Conductor {
+    /// Where all that they do is stored.
+    pub results: Results,
+    planner: Option<Planner>,
+}
+
+impl Conductor {
+    /// Goes on from what `results` holds.
+    pub fn new(results: Results) -> Self {
+        let (file, score) = (&results.study.file, &results.study.materials.greeting.score);
+        Self {
+            planner: file
+                .adaptive
+                .as_ref()
+                .map(|adaptive| Planner::new(score.clone(), adaptive.max_latency_ms)),
+            results,
+        }
+    }
+
+    /// What `participant` does next.
+    pub fn step(&mut self, participant: &Participant) -> Result<Step> {
+        if participant.excluded {
+            return Ok(Step::Done);
+        }
+        let (study, played) = (&self.results.study, participant.played);
+        let schedule = study.schedule(participant.place);
+        let mut forms = vec![(Form::Start, study.questions(After::Consent).collect::<Vec<_>>())];
+        forms.extend(
+            schedule
+                .get(played.wrapping_sub(1))
+                .map(|last| (Form::Round(played), study.questions_after(last).collect())),
+        );
+        forms.extend(
+            (played >= schedule.len())
+                .then(|| (Form::End, study.questions(After::Study).collect())),
+        );
+        for (form, questions) in forms {
+            if !questions.is_empty() && !self.results.has_answered(&participant.id, form)? {
+                return Ok(Step::Questions(form, questions.into_iter().cloned().collect()));
+            }
+        }
+        match schedule.get(played) {
+            Some(round) => Ok(Step::Round(
+                Box::new(self.planned(participant.place, &schedule, round.clone())?),
+                schedule.len(),
+            )),
+            None => Ok(Step::Done),
+        }
+    }
+
+    /// Stores the answers to a form, given as a page sends them. One that is no longer due, as from
+    /// a second tab, changes nothing.
+    pub fn answer(
+        &mut self,
+        participant: &Participant,
+        form_number: i64,
+        fields: &[(String, String)],
+    ) -> Result<()> {
+        let Step::Questions(form, questions) = self.step(participant)? else { return Ok(()) };
+        if form.number() != form_number {
+            return Ok(());
+        }
+        let mut answers = Vec::new();
+        for question in questions {
+            let given: Vec<&str> = fields
+                .iter()
+                .filter(|(name, _)| *name == question.name)
+                .map(|(_, value)| value.as_str())
+                .collect();
+            let mut stored = question.read(&given).map_err(Error::Invalid)?;
+            stored.resize(stored.len().max(1), String::new());
+            answers.extend(stored.into_iter().map(|answer| (question.name.clone(), answer)));
+        }
+        self.results.store_answers(&participant.id, form, &answers)
+    }
+
+    /// In an adaptive study, gives a round its latency and help.
+    pub(crate) fn planned(
+        &mut self,
+        place: usize,
+        schedule: &[Round],
+        mut round: Round,
+    ) -> Result<Round> {
+        let Some(planner) = self.planner.as_mut().filter(|_| !round.is_practice()) else {
+            return Ok(round);
+        };
+        let (study, practice) =
+            (&self.results.study, schedule.iter().filter(|round| round.is_practice()).count());
+        let (latency_ms, help) = planner.next(
+            &self.results.history()?,
+            study.dice(place).random(),
+            round.number - practice - 1,
+        );
+        round.trial.scales.extend(
+            study
+                .searched
+                .iter()
+                .map(|attribute| (attribute.name.clone(), attribute.value_at(help))),
+        );
+        (round.trial.latency_ms, round.help) = (latency_ms, Some(help));
+        Ok(round)
+    }
+}

@@ -1,0 +1,132 @@
+//! The experimenter's pages, behind a secret of their own.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{FromRequestParts, Path};
+use axum::http::request::Parts;
+use axum::response::{Html, Redirect};
+use axum::routing::get;
+use lagfair_analysis::Analysis;
+use lagfair_study::{Error, Participant, Record};
+use maud::{Markup, html};
+use subtle::ConstantTimeEq;
+
+use super::{Activity, Hall, Refusal, secret_and_query};
+use crate::assets;
+
+struct Experimenter {
+    hall: Arc<Hall>,
+    path: String,
+    query: String,
+}
+
+impl FromRequestParts<Arc<Hall>> for Experimenter {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, hall: &Arc<Hall>) -> Result<Self, Refusal> {
+        let (secret, query) = secret_and_query(parts).await?;
+        let is_right = hall.with(|conductor| {
+            Ok(conductor.results.live_secret.as_bytes().ct_eq(secret.as_bytes()))
+        })?;
+        let known = Self { hall: hall.clone(), path: format!("/live/{secret}"), query };
+        bool::from(is_right).then_some(known).ok_or_else(Refusal::unknown)
+    }
+}
+
+impl Experimenter {
+    fn link(&self, below: &str) -> String {
+        format!("{}{below}{}", self.path, self.query)
+    }
+
+    fn page(&self, main: Markup) -> Markup {
+        let header = html! {
+            header {
+                b.brand { (self.hall.study.file.title) }
+                span.hint { "For the experimenter only" }
+                span.away { a href={ "/study" (self.query) } { "Link for participants" } a href=(self.link("/report")) { "Report so far" } }
+            }
+        };
+        assets::page("Live", "study", html! { (header) main.wide { (main) } })
+    }
+
+    fn row(&self, participant: &Participant, records: &[&Record]) -> Markup {
+        let Participant { id, secret, place, excluded, played, .. } = participant;
+        let (rounds, activity) =
+            (self.hall.study.schedule(*place).len(), self.hall.activity.lock().get(id).copied());
+        let now = match activity {
+            _ if *excluded => "excluded",
+            _ if *played >= rounds => "finished",
+            Some(Activity::Playing) => "in a round",
+            Some(Activity::Failed) => "the game failed",
+            None => "between rounds",
+        };
+        let flagged = records.iter().filter(|record| record.played.flags.any()).count();
+        html! {
+            tr.excluded[*excluded] {
+                td { @match secret { Some(secret) => a href={ "/study/" (secret) (self.query) } title="Their own link" { (id) }, None => (id) } }
+                td { (place + 1) } td { (played) " of " (rounds) } td { (now) }
+                @match records.last() {
+                    Some(Record { round, played, .. }) => {
+                        td { (round.describe()) }
+                        td.fault[played.flags.missed] { (format!("{:.0} of {:.0} ms", played.achieved_ms, round.trial.latency_ms)) }
+                        td { (crate::plot::number(played.outcome.score)) }
+                    }
+                    None => { td {} td {} td {} }
+                }
+                td.fault[flagged > 0] { (flagged) }
+                td { @if !excluded { a href=(self.link(&format!("/exclude/{id}"))) { "Exclude" } } }
+            }
+        }
+    }
+}
+
+pub(super) fn routes() -> Router<Arc<Hall>> {
+    Router::new()
+        .route("/live/{secret}", get(overview))
+        .route("/live/{secret}/report", get(report))
+        .route("/live/{secret}/exclude/{id}", get(confirm).post(exclude))
+}
+
+async fn overview(experimenter: Experimenter) -> Result<Markup, Refusal> {
+    let snapshot = experimenter.hall.with(|conductor| conductor.results.snapshot())?;
+    let mut records = std::collections::HashMap::<_, Vec<_>>::new();
+    snapshot
+        .records
+        .iter()
+        .for_each(|record| records.entry(&record.participant).or_default().push(record));
+    let counted = snapshot.participants.iter().filter(|each| !each.excluded).count();
+    let fault = experimenter.hall.last_fault.lock().clone();
+    Ok(experimenter.page(html! {
+        h1 #refreshes { (counted) " of " (snapshot.study.file.participants) " participants" }
+        @if snapshot.withdrawals > 0 { p { (snapshot.withdrawals) " withdrew." } }
+        @if let Some(fault) = fault { p.fault { "The last fault: " (fault) } }
+        table {
+            thead { tr { @for name in ["Participant", "Place", "Rounds", "Now", "Last round", "Its latency", "Its score", "Flagged", ""] { th { (name) } } } }
+            tbody { @for each in &snapshot.participants { (experimenter.row(each, records.get(&each.id).map_or(&[], Vec::as_slice))) } }
+        }
+    }))
+}
+
+async fn report(experimenter: Experimenter) -> Result<Html<String>, Refusal> {
+    let data = experimenter.hall.with(|conductor| conductor.results.data(&[], None, false))?;
+    let report =
+        tokio::task::block_in_place(|| Analysis::new(data, 0.95).map(|analysis| analysis.report()));
+    experimenter.hall.with(|_| report.map(|report| Html(report.html)).map_err(Error::Invalid))
+}
+
+async fn confirm(experimenter: Experimenter, Path((_, id)): Path<(String, String)>) -> Markup {
+    experimenter.page(html! {
+        h1 { "Exclude " (id) "?" }
+        p { "They will play no more, and reports will leave them out. Their data stays in the results. The next to join gets their place in the order." }
+        form method="post" { button.go.grave { "Exclude" } " " a href=(experimenter.link("")) { "Go back" } }
+    })
+}
+
+async fn exclude(
+    experimenter: Experimenter,
+    Path((_, id)): Path<(String, String)>,
+) -> Result<Redirect, Refusal> {
+    experimenter.hall.with(|conductor| conductor.results.exclude(&id))?;
+    Ok(Redirect::to(&experimenter.link("")))
+}

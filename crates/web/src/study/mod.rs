@@ -1,0 +1,245 @@
+//! A study's pages. A participant's link carries their own secret, and reaches only their own data.
+
+mod forms;
+mod live;
+mod outside;
+mod pages;
+mod session;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::extract::{
+    DefaultBodyLimit, FromRequestParts, Path, RawPathParams, State, WebSocketUpgrade,
+};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Form, Router, middleware};
+use lagfair::trial::{Outcome, Trial};
+use lagfair_study::{Conductor, Error, Participant, Results, Step, Study};
+use maud::Markup;
+use parking_lot::Mutex;
+use session::Session;
+
+use crate::guard::Guard;
+use crate::host::Seats;
+
+/// Plays one round with a person, in a game that runs outside the browser.
+pub type OutsideGame = Box<dyn FnMut(&Trial) -> Result<Outcome, String> + Send>;
+
+type Fields = Vec<(String, String)>;
+
+/// A study in progress.
+pub struct Hall {
+    study: Study,
+    conductor: Mutex<Conductor>,
+    first_place: usize,
+    outside: Option<Mutex<OutsideGame>>,
+    /// What each participant is doing now, where the results do not tell.
+    activity: Mutex<HashMap<String, Activity>>,
+    last_fault: Mutex<Option<String>>,
+    tell: fn(&str),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Activity {
+    Playing,
+    /// Their last round in an outside game could not be played or saved.
+    Failed,
+}
+
+impl Hall {
+    /// New participants get places from `first_place` on. `tell` is told of each fault, for the experimenter.
+    pub fn new(
+        results: Results,
+        first_place: usize,
+        outside: Option<OutsideGame>,
+        tell: fn(&str),
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            study: results.study.clone(),
+            conductor: Mutex::new(Conductor::new(results)),
+            first_place,
+            outside: outside.map(Mutex::new),
+            activity: Mutex::default(),
+            last_fault: Mutex::default(),
+            tell,
+        })
+    }
+
+    /// The path of the experimenter's page.
+    pub fn live_path(&self) -> String {
+        format!("/live/{}", self.conductor.lock().results.live_secret)
+    }
+
+    pub(crate) fn join_token(&self) -> String {
+        self.conductor.lock().results.join_token.clone()
+    }
+
+    /// Tells the experimenter, once for as long as it lasts. It may give a condition away.
+    fn report(&self, fault: &impl ToString) {
+        let fault = fault.to_string();
+        if self.last_fault.lock().replace(fault.clone()).is_none_or(|last| last != fault) {
+            (self.tell)(&fault);
+        }
+    }
+
+    fn set_activity(&self, id: &str, activity: Option<Activity>) {
+        let mut all = self.activity.lock();
+        all.remove(id);
+        all.extend(activity.map(|activity| (id.to_owned(), activity)));
+    }
+
+    /// The disk may take a while, and the threads that carry frames must not wait for it.
+    fn with<T>(
+        &self,
+        job: impl FnOnce(&mut Conductor) -> lagfair_study::Result<T>,
+    ) -> Result<T, Refusal> {
+        tokio::task::block_in_place(|| job(&mut self.conductor.lock())).map_err(|error| match error
+        {
+            Error::Invalid(cause) => Refusal(StatusCode::UNPROCESSABLE_ENTITY, cause),
+            fault => {
+                self.report(&fault);
+                Refusal(StatusCode::INSUFFICIENT_STORAGE, pages::NOT_SAVED.to_owned())
+            }
+        })
+    }
+}
+
+struct Refusal(StatusCode, String);
+
+impl Refusal {
+    fn unknown() -> Self {
+        Self(StatusCode::NOT_FOUND, "This link leads nowhere. Check that it is whole.".to_owned())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, pages::message("Sorry", &self.1)).into_response()
+    }
+}
+
+/// The participant whose link a request came by.
+struct Visitor {
+    hall: Arc<Hall>,
+    participant: Participant,
+    /// Their page's path, and what every link must end with.
+    path: String,
+    query: String,
+}
+
+impl Visitor {
+    fn link(&self, below: &str) -> String {
+        format!("{}{below}{}", self.path, self.query)
+    }
+
+    fn step(&self) -> Result<Step, Refusal> {
+        self.hall.with(|conductor| conductor.step(&self.participant))
+    }
+}
+
+/// The secret in a request's path, and what every link must end with.
+async fn secret_and_query(parts: &mut Parts) -> Result<(String, String), Refusal> {
+    let given =
+        RawPathParams::from_request_parts(parts, &()).await.map_err(|_| Refusal::unknown())?;
+    let secret =
+        given.iter().find(|(name, _)| *name == "secret").map(|(_, secret)| secret.to_owned());
+    secret.zip(parts.extensions.get().map(Guard::query)).ok_or_else(Refusal::unknown)
+}
+
+impl FromRequestParts<Arc<Hall>> for Visitor {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, hall: &Arc<Hall>) -> Result<Self, Refusal> {
+        let (secret, query) = secret_and_query(parts).await?;
+        let participant = hall
+            .with(|conductor| conductor.results.by_secret(&secret))?
+            .ok_or_else(Refusal::unknown)?;
+        Ok(Self { hall: hall.clone(), participant, path: format!("/study/{secret}"), query })
+    }
+}
+
+pub(crate) fn routes(hall: Arc<Hall>) -> Router {
+    let never_cached = async |mut response: Response| {
+        response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+        response
+    };
+    Router::new()
+        .route(
+            "/study",
+            get(async |State(hall): State<Arc<Hall>>| pages::consent(&hall.study)).post(join),
+        )
+        .route("/study/{secret}", get(show))
+        .route("/study/{secret}/answers/{form}", post(answer))
+        .route("/study/{secret}/socket", get(connect))
+        .route("/study/{secret}/start", post(outside::start))
+        .route("/study/{secret}/pause", get(async |visitor: Visitor| pages::pause(&visitor)))
+        .route(
+            "/study/{secret}/withdraw",
+            get(async |visitor: Visitor| pages::withdraw(&visitor)).post(withdraw),
+        )
+        .merge(live::routes())
+        .layer(DefaultBodyLimit::max(1 << 20))
+        .layer(middleware::map_response(never_cached))
+        .layer(Extension(Seats::default()))
+        .with_state(hall)
+}
+
+async fn join(
+    State(hall): State<Arc<Hall>>,
+    Extension(guard): Extension<Guard>,
+    Form(fields): Form<Fields>,
+) -> Result<Redirect, Refusal> {
+    if !fields.iter().any(|(name, _)| name == "agree") {
+        return Err(Refusal(
+            StatusCode::UNPROCESSABLE_ENTITY,
+            "To take part, go back and agree.".to_owned(),
+        ));
+    }
+    let participant = hall.with(|conductor| conductor.results.join(hall.first_place))?;
+    Ok(Redirect::to(&format!("/study/{}{}", participant.secret.unwrap_or_default(), guard.query())))
+}
+
+async fn show(visitor: Visitor) -> Result<Markup, Refusal> {
+    Ok(match visitor.step()? {
+        Step::Questions(form, questions) => pages::questions(&visitor, form.number(), &questions),
+        Step::Round(round, of) if visitor.hall.outside.is_some() => {
+            outside::page(&visitor, &round, of)
+        }
+        Step::Round(round, of) => pages::round(&visitor, &round, of),
+        Step::Done => pages::done(&visitor),
+    })
+}
+
+async fn answer(
+    visitor: Visitor,
+    Path((_, form)): Path<(String, i64)>,
+    Form(fields): Form<Fields>,
+) -> Result<Redirect, Refusal> {
+    visitor.hall.with(|conductor| conductor.answer(&visitor.participant, form, &fields))?;
+    Ok(Redirect::to(&visitor.link("")))
+}
+
+async fn withdraw(visitor: Visitor) -> Result<Markup, Refusal> {
+    visitor.hall.with(|conductor| conductor.results.withdraw(&visitor.participant.id))?;
+    Ok(pages::message(
+        "You have withdrawn",
+        "All of your data has been erased. You can close this page.",
+    ))
+}
+
+async fn connect(
+    visitor: Visitor,
+    Extension(seats): Extension<Seats>,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Refusal> {
+    Ok(match visitor.step()? {
+        Step::Round(round, _) => {
+            seats.host(upgrade, Session::new(visitor.hall, visitor.participant, *round))
+        }
+        _ => seats.host(upgrade, Ok(session::MoveOn::default())),
+    })
+}

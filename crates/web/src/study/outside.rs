@@ -1,0 +1,84 @@
+//! Rounds in a game that runs beside the browser. It takes one participant at a time.
+
+use std::time::Duration;
+
+use axum::Form;
+use axum::response::Redirect;
+use lagfair::trial::{ACHIEVED_MS, LOST_FOCUS};
+use lagfair_study::{Choices, Flags, Played, Round, Step};
+use maud::{Markup, html};
+
+use super::{Activity, Fields, Hall, Refusal, Visitor, forms, pages};
+
+pub(super) fn page(visitor: &Visitor, round: &Round, of: usize) -> Markup {
+    let activity = visitor.hall.activity.lock().clone();
+    let own = activity.get(&visitor.participant.id);
+    let main = html! {
+        main {
+            @if own == Some(&Activity::Playing) {
+                h1 #refreshes { "Switch to the game's window" }
+                p { "Come back here when the round is over." }
+            } @else if activity.values().any(|activity| *activity == Activity::Playing) {
+                h1 #refreshes { "Please wait" }
+                p { "Someone else is playing." }
+            } @else {
+                @if own.is_some() { p.fault { "The game stopped before the round was over. Tell the experimenter, and try again." } }
+                form method="post" action=(visitor.link("/start")) {
+                    (forms::offers(round, &visitor.participant.choices))
+                    p { "This round is played in the game's own window." }
+                    button.go { "Start the round" }
+                }
+            }
+        }
+    };
+    pages::framed(visitor, &pages::heading(round, of), main)
+}
+
+pub(super) async fn start(
+    visitor: Visitor,
+    Form(fields): Form<Fields>,
+) -> Result<Redirect, Refusal> {
+    let (home, step) = (Redirect::to(&visitor.link("")), visitor.step()?);
+    let (Visitor { hall, participant, .. }, Step::Round(round, _)) = (visitor, step) else {
+        return Ok(home);
+    };
+    let mut activity = hall.activity.lock();
+    if hall.outside.is_none() || activity.values().any(|activity| *activity == Activity::Playing) {
+        return Ok(home);
+    }
+    activity.insert(participant.id.clone(), Activity::Playing);
+    drop(activity);
+    let mut choices = participant.choices;
+    round.choose(
+        &mut choices,
+        &fields.into_iter().filter_map(|(name, value)| Some((name, value.parse().ok()?))).collect(),
+    );
+    tokio::task::spawn_blocking(move || {
+        let failed = play(&hall, &participant.id, &round, choices)
+            .inspect_err(|fault| hall.report(fault))
+            .is_err();
+        hall.set_activity(&participant.id, failed.then_some(Activity::Failed));
+    });
+    Ok(home)
+}
+
+fn play(hall: &Hall, id: &str, round: &Round, choices: Choices) -> Result<(), String> {
+    hall.conductor.lock().results.begin_round(id, &choices).map_err(|fault| fault.to_string())?;
+    let game = hall.outside.as_ref().ok_or("there is no outside game")?;
+    let (trial, _) = hall.study.trial_with(round, &choices);
+    let mut outcome = game.lock()(&trial)?;
+    let achieved_ms = outcome.metrics.remove(ACHIEVED_MS).unwrap_or(trial.latency_ms);
+    // Under jitter or a trace, the mean is meant to differ.
+    let missed = trial.jitter.is_none()
+        && (achieved_ms - trial.latency_ms).abs() > hall.study.file.tolerance_ms;
+    let flags = Flags { missed, lost_focus: outcome.metrics.remove(LOST_FOCUS) == Some(1.0) };
+    let played = Played { outcome, achieved_ms, flags, choices, events: Vec::new() };
+    let save = || hall.conductor.lock().results.finish_round(id, round, &played);
+    // A full disk has a minute in which to be cleared.
+    for _ in 0..60 {
+        let Err(fault) = save() else { return Ok(()) };
+        hall.report(&fault);
+        std::thread::sleep(Duration::from_secs(1));
+    }
+    save().map_err(|fault| fault.to_string())
+}

@@ -1,0 +1,261 @@
+//! One participant's round of a reference game, from its title card until it is saved.
+
+mod log;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use lagfair::Compensator;
+use lagfair_games::live::{self, Input, Overlays, Phase, Pilot, Title};
+use lagfair_study::file::SENSITIVITY;
+use lagfair_study::{Choices, Participant, Played, Round};
+use log::Log;
+use serde::{Deserialize, Serialize};
+
+use super::{Activity, Hall, pages};
+use crate::host::{Frame, Hosted, Ticker, encode};
+use crate::stream::{Arrived, Stream};
+
+/// How often the delay is topped up, the page told how things stand, and a failed save tried again.
+const TEND_EVERY: Duration = Duration::from_millis(250);
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum FromPage {
+    Input(Input),
+    Ack(u64),
+    ScreenHz(f64),
+    Choose(Choices),
+    Focus(bool),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum ToPage {
+    Frame(Frame),
+    /// A page that shows another `round` reloads.
+    Status {
+        round: usize,
+        may_choose: bool,
+        trouble: &'static str,
+    },
+}
+
+const MOVE_ON: ToPage = ToPage::Status { round: 0, may_choose: false, trouble: "" };
+
+pub(super) struct Session {
+    hall: Arc<Hall>,
+    id: String,
+    plan: Round,
+    choices: Choices,
+    game: live::Round,
+    player: Compensator,
+    stream: Stream,
+    ticker: Ticker,
+    tended_at: Option<Duration>,
+    log: Log,
+    has_focus: bool,
+    has_begun: bool,
+    /// The round, from its end until it is on the disk.
+    unsaved: Option<Played>,
+    is_saved: bool,
+}
+
+impl Session {
+    pub(super) fn new(
+        hall: Arc<Hall>,
+        participant: Participant,
+        plan: Round,
+    ) -> Result<Self, String> {
+        let title = Title::named(
+            hall.study.file.game.as_deref().ok_or("this study is not played in the browser")?,
+        )
+        .map_err(|unknown| unknown.to_string())?;
+        let mut choices = participant.choices;
+        plan.choose(&mut choices, &Choices::new());
+        let (trial, _) = hall.study.trial_with(&plan, &choices);
+        let player = plan.follows.clone().map_or_else(
+            || title.greeting().compensator(&trial),
+            |profile| Ok(Compensator::new(profile)),
+        )?;
+        let (stream, game) =
+            (Stream::new(trial.seed), live::Round::new(title, trial, Pilot::Person, &player)?);
+        hall.set_activity(&participant.id, Some(Activity::Playing));
+        Ok(Self {
+            hall,
+            id: participant.id,
+            plan,
+            choices,
+            game,
+            player,
+            stream,
+            ticker: Ticker::new(),
+            tended_at: None,
+            log: Log::default(),
+            has_focus: true,
+            has_begun: false,
+            unsaved: None,
+            is_saved: false,
+        })
+    }
+
+    /// In practice they may try things out as they play.
+    fn may_choose(&self) -> bool {
+        self.game.phase() == Phase::Ready
+            || (self.plan.is_practice() && self.game.phase() != Phase::Over)
+    }
+
+    fn choose(&mut self, wanted: &Choices) {
+        self.plan.choose(&mut self.choices, wanted);
+        let (trial, _) = self.hall.study.trial_with(&self.plan, &self.choices);
+        let is_fixed = self.plan.follows.is_none() || trial.scales != self.plan.trial.scales;
+        if let Some(player) =
+            self.hall.study.materials.greeting.compensator(&trial).ok().filter(|_| is_fixed)
+        {
+            self.player = player;
+        }
+        self.game.set_trial(trial);
+    }
+
+    fn play_to(&mut self, now: Duration) {
+        while let Some((at, arrived)) = self.stream.arrived(now) {
+            self.game.advance_to(at, &self.player);
+            match (arrived, self.game.playing_for()) {
+                (Arrived::RoundTrip(round_trip), playing) => {
+                    self.player.sample(at, round_trip.as_secs_f64() * 1000.0);
+                    playing.inspect(|_| self.log.note_round_trip(round_trip));
+                }
+                (Arrived::Input(input), playing) => {
+                    let sensitivity =
+                        self.choices.get(SENSITIVITY).map_or(1.0, |&times| times as f32);
+                    let felt = if let Input::Look(counts) = input {
+                        Input::Look(counts.map(|count| count * sensitivity))
+                    } else {
+                        input
+                    };
+                    self.game.input(felt, &self.player);
+                    playing
+                        .inspect(|&time| self.log.note_input(time, input, self.game.take_shot()));
+                }
+            }
+        }
+        self.player.update(now);
+        self.game.advance_to(now, &self.player);
+        self.log.lost_focus |= self.game.phase() == Phase::Playing && !self.has_focus;
+    }
+
+    fn tend(&mut self) -> ToPage {
+        let (trial, own_ms) = (&self.plan.trial, self.stream.own_ms());
+        self.stream.add(trial.latency_ms - own_ms, &trial.jitter.clone().unwrap_or_default());
+        self.game.playing_for().inspect(|_| self.log.note_steady(own_ms.max(trial.latency_ms)));
+        if self.game.phase() != Phase::Ready && !std::mem::replace(&mut self.has_begun, true) {
+            let begun = self.hall.conductor.lock().results.begin_round(&self.id, &self.choices);
+            begun.unwrap_or_else(|fault| self.hall.report(&fault));
+        }
+        self.save();
+        let trouble = if self.unsaved.is_some() { pages::NOT_SAVED } else { "" };
+        match self.is_saved && self.game.is_dismissed() {
+            true => MOVE_ON,
+            false => {
+                ToPage::Status { round: self.plan.number, may_choose: self.may_choose(), trouble }
+            }
+        }
+    }
+
+    fn save(&mut self) {
+        let Some(played) = &self.unsaved else { return };
+        let saved = self.hall.conductor.lock().results.finish_round(&self.id, &self.plan, played);
+        self.is_saved = saved.inspect_err(|fault| self.hall.report(fault)).is_ok();
+        self.unsaved.take_if(|_| self.is_saved);
+    }
+}
+
+impl Hosted for Session {
+    type Message = FromPage;
+
+    fn receive(&mut self, now: Duration, message: FromPage) {
+        match message {
+            FromPage::Input(input) => self.stream.hear_input(now, input),
+            FromPage::Ack(number) => self.stream.hear_ack(now, number),
+            FromPage::ScreenHz(hz) => self.ticker.suit_screen(hz),
+            FromPage::Choose(wanted) if self.may_choose() => self.choose(&wanted),
+            FromPage::Choose(_) => {}
+            FromPage::Focus(has_focus) => {
+                self.has_focus = has_focus;
+                self.log.lost_focus |= self.game.phase() == Phase::Playing && !has_focus;
+            }
+        }
+    }
+
+    fn poll(&mut self, now: Duration, mut send: impl FnMut(String)) {
+        if let Some((due, _)) = self.ticker.take(now) {
+            self.play_to(due);
+            // Saved before the page can show its results, which is what tells the player that it counts.
+            if let Some(outcome) =
+                self.game.outcome().filter(|_| !self.is_saved && self.unsaved.is_none())
+            {
+                let (log, tolerance_ms) =
+                    (std::mem::take(&mut self.log), self.hall.study.file.tolerance_ms);
+                self.unsaved = Some(Played {
+                    outcome,
+                    choices: self.choices.clone(),
+                    ..log.into_played(&self.plan.trial, tolerance_ms)
+                });
+                self.save();
+            }
+            if self.tended_at.is_none_or(|then| now >= then + TEND_EVERY) {
+                self.tended_at = Some(now);
+                send(encode(&self.tend()));
+            }
+            if self.unsaved.is_none() {
+                let (phase, canvas) =
+                    (self.game.phase(), || self.game.draw(&self.player, Overlays::default()));
+                self.stream.send_frame(now, |number| {
+                    encode(&ToPage::Frame(Frame {
+                        number,
+                        phase,
+                        inputs: 0,
+                        waited_ms: 0.0,
+                        late_ms: 0.0,
+                        outcome: None,
+                        canvas: canvas(),
+                    }))
+                });
+            }
+        }
+        std::iter::from_fn(|| self.stream.release(now)).for_each(send);
+    }
+
+    fn wakes_at(&self) -> Duration {
+        self.stream.next_release().map_or(self.ticker.next, |due| due.min(self.ticker.next))
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.save();
+        self.hall.set_activity(&self.id, None);
+    }
+}
+
+/// For a page whose round is over, as after a restart of the server.
+#[derive(Default)]
+pub(super) struct MoveOn(Duration);
+
+impl Hosted for MoveOn {
+    type Message = FromPage;
+
+    fn receive(&mut self, _: Duration, _: FromPage) {}
+
+    fn poll(&mut self, now: Duration, mut send: impl FnMut(String)) {
+        self.0 = now + TEND_EVERY;
+        send(encode(&MOVE_ON));
+    }
+
+    fn wakes_at(&self) -> Duration {
+        self.0
+    }
+}
+
+#[cfg(test)]
+mod tests;
