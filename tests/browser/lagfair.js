@@ -36,10 +36,11 @@ export const test = base.extend({
       children.push(spawn(COMMAND, line.split(" "), { cwd: outputDir }));
       return children.at(-1);
     };
-    const serve = async (line) => {
-      const child = start(`${line} --no-open --listen 127.0.0.1:0`);
-      const [url] = await once(createInterface(child.stdout), "line");
-      return { url, child };
+    const serve = async (line, port = 0) => {
+      const child = start(`${line} --no-open --listen 127.0.0.1:${port}`);
+      const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+      const nextUrl = async () => (await lines.next()).value.split(" ").at(-1);
+      return { url: await nextUrl(), nextUrl, child };
     };
     await use({ start, serve, path: (name) => resolve(outputDir, name) });
     children.forEach((child) => child.kill());

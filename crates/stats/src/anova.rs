@@ -194,7 +194,10 @@ impl<'a> Stratum<'a> {
     /// With Box's second-order term, as R has it.
     fn mauchly_p(&self) -> Option<f64> {
         let (d, n) = (self.error.ncols() as f64, self.freedom as f64);
-        let normalised = (d > 1.0 && n >= d).then(|| &self.error * (d / self.error.trace()))?;
+        if d == 1.0 {
+            return Some(1.0);
+        }
+        let normalised = (n >= d).then(|| &self.error * (d / self.error.trace()))?;
         let log_w = normalised.cholesky()?.ln_determinant();
         let rho = 1.0 - (2.0 * d * d + d + 2.0) / (6.0 * d * n);
         let second = (d + 2.0)

@@ -7,6 +7,8 @@ mod eval;
 mod exec;
 mod experiments;
 mod network;
+mod report;
+mod study;
 #[path = "../../../net/tests/net/support.rs"]
 mod support;
 

@@ -1,4 +1,6 @@
-use lagfair::{Compensator, World};
+use std::sync::LazyLock;
+
+use lagfair::{Compensator, Profile, World};
 use lagfair_plugin::{Bindings, Description, Members, Place, Precision, Scene, Size, Value};
 use proptest::prelude::*;
 
@@ -68,7 +70,8 @@ impl Scene for Tree {
 }
 
 fn player(latency_ms: f64) -> Compensator {
-    let mut player = Compensator::new(crate::profile(GROUP));
+    static PROFILE: LazyLock<Profile> = LazyLock::new(|| crate::profile(GROUP));
+    let mut player = Compensator::new(PROFILE.clone());
     player.set_override(Some(latency_ms));
     player.settle();
     player

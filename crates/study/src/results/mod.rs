@@ -213,3 +213,35 @@ impl Results {
         rows.map_err(|error| explain(&self.name, error))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Event, Played};
+
+    #[test]
+    fn a_full_disk_is_named_and_stores_no_part_of_a_round() {
+        let text = "version = 1\ntitle = 't'\ngame = 'aim'\nconsent = 'c'\n[[factor]]\nname = 'latency_ms'\nlevels = [0]";
+        let (greeting, (profiles, techniques, traces)) =
+            (lagfair_games::by_name("aim").unwrap().greeting().clone(), Default::default());
+        let study =
+            Study::new(text.to_owned(), Materials { greeting, profiles, techniques, traces })
+                .unwrap();
+        let mut results = Results::in_memory(&study).unwrap();
+        let (id, round) = (results.join(0).unwrap().id, study.schedule(0).remove(0));
+        let events =
+            vec![Event { time_ms: 0.0, kind: "look".to_owned(), at: None, target: None }; 9000];
+        let mut finish_with_room = |pages: u32| {
+            results.connection.pragma_update(None, "max_page_count", pages).unwrap();
+            let finished = results.finish_round(
+                &id,
+                &round,
+                &Played { events: events.clone(), ..Played::default() },
+            );
+            (finished.map_err(|fault| fault.to_string()), results.participants().unwrap()[0].played)
+        };
+        let (finished, played) = finish_with_room(20);
+        assert!(finished.unwrap_err().contains("the disk is full") && played == 0);
+        assert_eq!(finish_with_room(9999), (Ok(()), 1));
+    }
+}

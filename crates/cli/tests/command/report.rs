@@ -1,0 +1,122 @@
+use serde_json::Value;
+
+use crate::Desk;
+
+const REFERENCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference");
+const ROUNDS: &str = "player,latency,help,score\n";
+
+/// Whether `found` has all of `expected`, with numbers the same to one part in a million.
+fn agrees(expected: &Value, found: &Value) -> bool {
+    match expected {
+        Value::Object(keys) => keys.iter().all(|(key, value)| agrees(value, &found[key])),
+        Value::Array(items) => {
+            items.iter().enumerate().all(|(index, item)| agrees(item, &found[index]))
+        }
+        Value::Number(number) => found
+            .as_f64()
+            .zip(number.as_f64())
+            .is_some_and(|(a, b)| (a - b).abs() <= 1e-6 * b.abs()),
+        other => other == found,
+    }
+}
+
+#[test]
+fn statistics_agree_with_scipy_and_pingouin() {
+    let mut compared = 0;
+    for line in std::fs::read_to_string(format!("{REFERENCE}/values.jsonl")).unwrap().lines() {
+        let expected: Value = serde_json::from_str(line).unwrap();
+        let [design, by] = ["design", "by"].map(|key| expected[key].as_str().unwrap());
+        let found = Desk::new().json(&format!(
+            "report '{REFERENCE}/{design}.csv' --by {by} --rating-column fun --confidence 90"
+        ));
+        let has =
+            |tests: &Value, test| tests.as_array().unwrap().iter().any(|each| agrees(test, each));
+        for test in expected["tests"].as_array().unwrap() {
+            let alike: Vec<_> = found["tests"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|each| each["test"] == test["test"] && each["effect"] == test["effect"])
+                .collect();
+            assert!(has(&found["tests"], test), "{design}: {test}\n{}", serde_json::json!(alike));
+            compared += 1;
+        }
+        assert!(has(&found["others"][0]["tests"], &expected["rating"]), "{design}");
+        assert!(agrees(&expected["mean"], &found["means"][0]["mean"]), "{design}");
+    }
+    assert!(compared > 80, "{compared}");
+}
+
+/// Six people's rounds in these conditions.
+fn table(conditions: &[(&str, &str)]) -> String {
+    let row = |person: usize, (index, (latency, help)): (usize, &(&str, &str))| {
+        format!(
+            "p{person},{latency},{help},{}\n",
+            20 + person - 2 * index + (person * index * 7) % 3
+        )
+    };
+    (0..6)
+        .flat_map(|person| conditions.iter().enumerate().map(move |each| row(person, each)))
+        .fold(ROUNDS.to_owned(), |text, row| text + &row)
+}
+
+#[test]
+fn what_is_missing_is_left_out_and_said() {
+    let rounds =
+        table(&[("0", "off"), ("60", "off"), ("60.0", "on"), ("120 ms", "OFF"), ("120", "on")])
+            + "late,60,on,9\nlate,NA,on,9\n";
+    let found = Desk::new().with("r.csv", &rounds).json("report r.csv --by latency,help");
+    assert_eq!(
+        (&found["people"], &found["tests"][0]["df"]),
+        (&7.into(), &serde_json::json!([1, 5]))
+    );
+    let said = format!("{} {}", found["notes"], found["omitted"]);
+    assert!(
+        ["leave out latency 0", "1 of 7 people", "1 rows whose condition"]
+            .iter()
+            .all(|part| said.contains(part)),
+        "{said}"
+    );
+    let parity = |index: usize| found["means"][index]["parity"]["value"].as_f64().unwrap();
+    assert_eq!((parity(0), parity(1)), (1.0, 21.5 / 22.5));
+}
+
+#[test]
+fn three_conditions_that_do_not_cross_are_one_factor() {
+    let found = Desk::new()
+        .with("r.csv", &table(&[("0", "off"), ("60", "off"), ("60", "on")]))
+        .json("report r.csv --by latency,help");
+    assert_eq!(
+        (&found["tests"][0]["effect"], &found["tests"][0]["df"][0]),
+        (&"condition".into(), &2.into())
+    );
+}
+
+#[test]
+fn names_stay_text_in_the_page_and_its_figures() {
+    let desk = Desk::new().with(
+        "r.csv",
+        &table(&[("0", "<script>"), ("0", "a&b"), ("60", "<script>"), ("60", "a&b")]),
+    );
+    desk.output("report r.csv --by latency,help");
+    for text in [
+        desk.read("report/report.html"),
+        desk.read("report/figures/01-mean-score-with-95-intervals.svg"),
+    ] {
+        assert!(
+            text.contains("&lt;script&gt;") && !text.contains("<script") && !text.contains("a&b")
+        );
+    }
+}
+
+#[test]
+fn faults_name_their_cause() {
+    let desk = Desk::new().with(
+        "r.csv",
+        &(0..99).fold(ROUNDS.to_owned(), |text, row| text + &format!("p,{row},x,1\n")),
+    );
+    desk.assert_fault("report r.csv --by latency", &["`latency` has 99 different values"]);
+    desk.assert_fault("report r.csv --by halp", &["r.csv", "halp"]);
+    desk.assert_fault("report r.csv --by help --rating-column help", &["line 2", "`x`"]);
+    desk.assert_fault("report r.csv", &["--by"]);
+}

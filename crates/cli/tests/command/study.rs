@@ -1,0 +1,162 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use crate::{Desk, wait_until};
+
+#[test]
+fn each_shipped_study_has_its_papers_rounds() {
+    let desk = Desk::new();
+    for (name, rounds, asked) in [
+        ("aim-2024", 14, 24),
+        ("spectres-2024", 26, 100),
+        ("flappy-2020", 39, 48),
+        ("pong-2006", 6, 4),
+        ("tanks-2009", 9, 0),
+        ("playtest", 5, 8),
+        ("adaptive", 23, 0),
+    ] {
+        desk.output(&format!("study init {name} --out {name}.toml"));
+        let found =
+            desk.json(&format!("study check {name}.toml"))["rounds"].as_array().unwrap().clone();
+        let questions: usize =
+            found.iter().map(|round| round["questions"].as_array().unwrap().len()).sum();
+        assert_eq!((found.len(), questions), (rounds, asked), "{name}");
+    }
+    desk.assert_fault("study init --out playtest.toml", &["playtest.toml", "exists"]);
+}
+
+#[test]
+fn the_published_schema_is_current() {
+    let published = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../docs/study.schema.json"
+    ))
+    .unwrap();
+    assert!(Desk::new().output("study schema").lines().eq(published.lines()));
+}
+
+#[test]
+fn a_simulated_study_gives_power_a_report_and_tables() {
+    let desk = Desk::new();
+    let found = desk.json("simulate playtest --participants 6 --out sim");
+    let power = |row: usize| found["power"]["rows"][row]["power"]["group"].as_f64().unwrap();
+    assert!(power(0) < power(found["power"]["rows"].as_array().unwrap().len() - 1));
+    assert_eq!(desk.json("report sim/simulated.db"), found["analysis"]);
+    assert!(desk.read("report/report.html").contains("simulated participants"));
+
+    desk.output("study merge sim/simulated.db sim/simulated.db --out all.db");
+    desk.output("study export all.db");
+    assert_eq!(desk.read("export/rounds.csv").lines().count(), 1 + 6 * 5);
+}
+
+#[test]
+fn an_adaptive_study_gives_a_profile() {
+    let desk = Desk::new();
+    desk.output("simulate adaptive --participants 4 --out sim");
+    let found = desk.json("calibrate --log sim/simulated.db");
+    assert_eq!((&found["trials"], &found["source"]), (&84.into(), &"simulated".into()));
+    assert!(
+        desk.json("eval calibration/profile.toml --latency 150")["factors"]["hitbox"].as_f64()
+            > Some(1.2)
+    );
+}
+
+struct Serving {
+    child: Child,
+    address: String,
+    live: String,
+}
+
+impl Serving {
+    fn start(desk: &Desk) -> Self {
+        let mut child = desk
+            .command("study run --no-open --listen 127.0.0.1:0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let line = BufReader::new(child.stdout.take().unwrap()).lines().nth(1).unwrap().unwrap();
+        let (address, live) = line.split_once("//").unwrap().1.split_once('/').unwrap();
+        Self { child, address: address.to_owned(), live: format!("/{live}") }
+    }
+
+    /// Posts a form, or with none gets the page.
+    fn ask(&self, path: &str, form: Option<&str>) -> String {
+        let (mut stream, mut reply) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        let (method, body) = form.map_or(("GET", ""), |form| ("POST", form));
+        let headers = format!(
+            "Host: localhost\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: {}",
+            body.len()
+        );
+        write!(stream, "{method} {path} HTTP/1.0\r\n{headers}\r\n\r\n{body}").unwrap();
+        stream.read_to_string(&mut reply).unwrap();
+        reply
+    }
+
+    fn join(&self) -> String {
+        self.ask("/study", Some("agree=on"))
+            .lines()
+            .find_map(|line| line.strip_prefix("location: "))
+            .unwrap()
+            .to_owned()
+    }
+}
+
+impl Drop for Serving {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_outside_game_plays_each_round_and_is_started_again_if_it_dies() {
+    let game = r#"
+        [ "$LAGFAIR_MODE" = study ] || exit
+        echo '{"game": "g", "attributes": [{"name": "size", "easier": "larger", "min": 1, "max": 3}], "score": {"name": "hits", "better": "higher"}}'
+        while read -r line; do
+            [ -e crashed ] || { touch crashed; exit; }
+            echo "$line" >> asked
+            echo "$line" | sed 's/,.*/, "score": 7, "metrics": {"achieved_ms": 95}}/'
+        done"#;
+    let study = "version = 1\ntitle = 't'\nconsent = 'c'\ncommand = 'sh game.sh'\nevery_round.latency_ms = 60\n[[factor]]\nname = 'size'\nlevels = [2]";
+    let desk = Desk::new().with("game.sh", game).with("study.toml", study);
+    let server = Serving::start(&desk);
+    let own = server.join();
+    for outcome in ["The game stopped", "Thank you"] {
+        server.ask(&format!("{own}/start"), Some(""));
+        wait_until(|| server.ask(&own, None).contains(outcome));
+    }
+    assert!(desk.read("asked").contains(r#""latency_ms":60,"scales":{"size":2.0}"#));
+    assert!(server.ask(&server.live, None).contains("95 of 60 ms"));
+    desk.assert_fault("report study.db", &["missing their latency: 1"]);
+}
+
+#[test]
+fn a_link_reaches_only_its_own_data_and_an_excluded_place_is_refilled() {
+    let desk = Desk::new();
+    desk.output("study init aim-2024");
+    let server = Serving::start(&desk);
+    let (first, second) = (server.join(), server.join());
+    let id = |own: &str| server.ask(own, None).split_once("You are ").unwrap().1[..10].to_owned();
+    let strangers = [
+        "/live/guess",
+        &first.replace("/study/", "/live/"),
+        &format!("/study/{}", id(&second)),
+        "/play/aim",
+        "/edit",
+    ];
+    assert!(strangers.iter().all(|path| server.ask(path, None).starts_with("HTTP/1.0 404")));
+    assert!(!server.ask(&first, None).contains(&id(&second)));
+    assert!(
+        server.ask("/study", Some("")).contains(" 422 ")
+            && server.ask(&format!("{first}/answers/0"), Some("experience=9")).contains(" 422 ")
+    );
+
+    server.ask(&format!("{}/exclude/{}", server.live, id(&first)), Some(""));
+    let third = id(&server.join());
+    assert!(server.ask(&first, None).contains("Thank you"));
+    desk.output("study export");
+    assert!(desk.read("export/participants.csv").contains(&format!("{third},1,0,")));
+}

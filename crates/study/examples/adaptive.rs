@@ -1,0 +1,133 @@
+//! How many rounds the adaptive mode saves, with simulated participants.
+//!
+//! Each study has 15 rounds a participant, and goes through `calibrate --log`. Its error is the root
+//! mean square of the true parity error at a third, two thirds and all of the highest latency. The grid
+//! has those latencies with none, a third, two thirds and all of the help, and three rounds of local play.
+//!
+//! Usage: adaptive [STUDIES] [FIRST_SEED]
+
+use std::error::Error;
+
+use lagfair::trial::{Attribute, Trial};
+use lagfair_lab::{InProcess, Log, LogOptions, ScoreChoice, calibrate_rounds};
+use lagfair_study::{Materials, Study, simulate};
+use rayon::prelude::*;
+
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+
+const ROUNDS_EACH: usize = 15;
+const TOP_MS: f64 = 150.0;
+const TRUTH_PLAYERS: u32 = 1500;
+const TRUTH_STEPS: usize = 40;
+
+struct Case {
+    game: lagfair_games::SharedGame,
+    attribute: Attribute,
+    /// The true ratio to local play, at each latency and each step of help.
+    truth: Vec<Vec<f64>>,
+}
+
+fn main() -> Result<()> {
+    let number = |index, usual| std::env::args().nth(index).map_or(Ok(usual), |text| text.parse());
+    let (studies, first_seed): (u64, u64) = (number(1, 40)?, number(2, 1000)?);
+    println!("game     rounds   grid  adaptive");
+    for (name, attribute) in [("aim", "hitbox"), ("rhythm", "window"), ("flappy", "gap")] {
+        let case = Case::new(name, attribute)?;
+        for participants in [3, 6, 12, 24] {
+            let error = |adaptive| {
+                let squares = (first_seed..first_seed + studies)
+                    .into_par_iter()
+                    .map(|seed| case.squared_error(adaptive, participants, seed));
+                squares.sum::<Result<f64>>().map(|sum| 100.0 * (sum / studies as f64).sqrt())
+            };
+            println!(
+                "{name:8} {:6} {:5.1}% {:8.1}%",
+                participants * ROUNDS_EACH,
+                error(false)?,
+                error(true)?
+            );
+        }
+    }
+    Ok(())
+}
+
+impl Case {
+    fn new(name: &str, attribute: &str) -> Result<Self> {
+        let game = lagfair_games::by_name(name)?;
+        let attribute = game.greeting().attribute(attribute)?.clone();
+        let mean = |latency_ms, share| {
+            let scales = [(attribute.name.clone(), attribute.value_at(share))];
+            let trial = |player| Trial {
+                player,
+                seed: player,
+                latency_ms,
+                scales: scales.clone().into(),
+                ..Trial::default()
+            };
+            (0..TRUTH_PLAYERS)
+                .into_par_iter()
+                .map(|player| Ok(game.play(&trial(player))?.score))
+                .sum::<Result<f64>>()
+        };
+        let local = mean(0.0, 0.0)?;
+        let at = |thirds| {
+            (0..=TRUTH_STEPS)
+                .map(|step| {
+                    Ok(mean(TOP_MS * f64::from(thirds) / 3.0, step as f64 / TRUTH_STEPS as f64)?
+                        / local)
+                })
+                .collect()
+        };
+        Ok(Self { truth: (1..=3).map(at).collect::<Result<_>>()?, game, attribute })
+    }
+
+    fn design(&self, adaptive: bool) -> String {
+        let name = &self.attribute.name;
+        let levels = [0.0, 1.0, 2.0, 3.0].map(|thirds| self.attribute.value_at(thirds / 3.0));
+        match adaptive {
+            true => format!(
+                "[adaptive]\nrounds = {ROUNDS_EACH}\nmax_latency_ms = {TOP_MS}\nattributes = ['{name}']"
+            ),
+            false => format!(
+                "[[factor]]\nname = 'latency_ms'\nlevels = [50, 100, 150]\n[[factor]]\nname = '{name}'\nlevels = {levels:?}\n\
+                 [[extra]]\nname = 'local'\nlatency_ms = 0\nrounds = 3"
+            ),
+        }
+    }
+
+    fn squared_error(&self, adaptive: bool, participants: usize, seed: u64) -> Result<f64> {
+        let (greeting, (profiles, techniques, traces)) =
+            (self.game.greeting().clone(), Default::default());
+        let text = format!(
+            "version = 1\ntitle = ''\nconsent = 'c'\ngame = '{}'\nseed = {seed}\n{}",
+            greeting.game,
+            self.design(adaptive)
+        );
+        let study = Study::new(text, Materials { greeting, profiles, techniques, traces })?;
+        let found = simulate(&study, &mut InProcess(&*self.game), participants, &|| {})?
+            .snapshot()?
+            .calibration_log()?;
+        let log = Log {
+            table: Some(found.table),
+            latency_column: "latency_ms".into(),
+            player_column: "player".into(),
+            ..Log::default()
+        };
+        let options = LogOptions { groups: found.attributes, ..LogOptions::default() };
+        // A study that gives no curve leaves the game without help.
+        let profile = calibrate_rounds(&log, "score", "scale", &ScoreChoice::default(), &options)
+            .map(|found| found.profile)
+            .unwrap_or_default();
+        let squared = |(ratios, thirds): (&Vec<f64>, u8)| {
+            let factor = profile
+                .groups()
+                .first()
+                .map_or(1.0, |group| group.value_at(TOP_MS * f64::from(thirds) / 3.0, &|_| None));
+            let step = (TRUTH_STEPS as f64 * factor.ln() / self.attribute.max.ln())
+                .clamp(0.0, TRUTH_STEPS as f64 - 1e-9);
+            let (below, above) = (ratios[step as usize], ratios[step as usize + 1]);
+            (below + (above - below) * step.fract() - 1.0).powi(2)
+        };
+        Ok(self.truth.iter().zip(1..).map(squared).sum::<f64>() / 3.0)
+    }
+}

@@ -1,0 +1,34 @@
+use crate::{LATENCY, try_study};
+
+#[test]
+fn each_fault_names_its_place_and_cause() {
+    let level = |keys: &str| {
+        format!("[[factor]]\nname = 'help'\nlevels = [{{ name = 'a' }}, {{ {keys} }}]")
+    };
+    let question = |keys: &str| format!("{LATENCY}[[question]]\ntext = 't'\n{keys}");
+    for (body, expected) in [
+        (String::new(), &["[[factor]]"][..]),
+        (format!("repeats = 99999999999\n{LATENCY}"), &["at most 2000 rounds"]),
+        (level("name = 'b', profle = 'x'"), &["line 7", "profle"]),
+        (level("profile = 'double'"), &["factor `help`: level 2", "`name`"]),
+        (level("name = 'A'"), &["`A` is used twice"]),
+        (level("name = 'b', profile = 'triple'"), &["help b", "triple"]),
+        (level("name = 'b', latency_ms = nan"), &["help b", "`latency_ms` must be"]),
+        (level("name = 'b', scales.hitbox = 99"), &["hitbox must be from 1 to 16"]),
+        (
+            level(
+                "name = 'b', offer = [{ name = 'round_s', text = '', min = 0, max = 9, default = 1 }]",
+            ),
+            &["offer `round_s`", "from 1"],
+        ),
+        ("[[factor]]\nname = 'target_sped'\nlevels = [1]".to_owned(), &["target_speed"]),
+        (question("name = 'score'\nkind = 'text'"), &["column `score`"]),
+        (question("name = '=cmd'\nkind = 'text'"), &["`=cmd`", "a letter"]),
+        (question("name = 'q'\nkind = 'single'"), &["question `q`", "`choices`"]),
+        (question("name = 'q'\nkind = 'likert'\nrepeats = [2]"), &["question `q`", "from 1 to 1"]),
+        (question("name = 'q'\nkind = 'likert'\nlevels = ['61']"), &["question `q`", "61"]),
+    ] {
+        let fault = try_study(&body).unwrap_err().to_string();
+        assert!(expected.iter().all(|part| fault.contains(part)), "{body}\n{fault}");
+    }
+}

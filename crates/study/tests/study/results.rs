@@ -1,0 +1,136 @@
+use std::path::Path;
+
+use lagfair::trial::Outcome;
+use lagfair_study::{Conductor, Event, Participant, Played, Results, Step};
+
+use crate::{LATENCY, study};
+
+const QUESTIONS: &str = "
+[[demographics]]\nname = 'plays'\ntext = 't'\nkind = 'multiple'\nchoices = ['=a', 'b', 'c']
+[[question]]\nname = 'said'\ntext = 't'\nkind = 'text'";
+
+fn start(path: &Path) -> Conductor {
+    Conductor::new(Results::start(path, &study(&format!("{LATENCY}{QUESTIONS}")), false).unwrap())
+}
+
+/// Does a participant's next step, and says which kind it was.
+fn advance(conductor: &mut Conductor, who: &Participant, said: &str) -> char {
+    let now = conductor.results.by_secret(who.secret.as_ref().unwrap()).unwrap().unwrap();
+    match conductor.step(&now).unwrap() {
+        Step::Questions(form, _) => {
+            let fields = [("plays", "0"), ("plays", "2"), ("said", said)]
+                .map(|(name, value)| (name.to_owned(), value.to_owned()));
+            conductor.answer(&now, form.number(), &fields).unwrap();
+            'q'
+        }
+        Step::Round(round, _) => {
+            let shot = Event {
+                time_ms: 1.0,
+                kind: "hit".to_owned(),
+                at: Some([1.0, 2.0]),
+                target: Some([0.5, 2.0]),
+            };
+            let played = Played {
+                outcome: Outcome::new(-3.0).with("lost", f64::NAN),
+                events: vec![shot],
+                ..Played::default()
+            };
+            // As from a second tab.
+            (0..2).for_each(|_| conductor.results.finish_round(&now.id, &round, &played).unwrap());
+            'r'
+        }
+        Step::Done => '.',
+    }
+}
+
+fn take_part(conductor: &mut Conductor, said: &str) -> Participant {
+    let who = conductor.results.join(0).unwrap();
+    while advance(conductor, &who, said) != '.' {}
+    who
+}
+
+#[test]
+fn a_participant_goes_on_from_every_step_after_a_restart() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("r.db");
+    let who = start(&path).results.join(0).unwrap();
+    assert_eq!((0..6).map(|_| advance(&mut start(&path), &who, "")).collect::<String>(), "qrqrq.");
+    let data = Results::open(&path).unwrap().data(&[], None, false).unwrap();
+    assert_eq!(data.shots, [(0, [0.5, 0.0]), (1, [0.5, 0.0])]);
+
+    assert!(
+        Results::start(&path, &study(&format!("# A comment\n{LATENCY}{QUESTIONS}")), false).is_ok()
+    );
+    assert!(
+        Results::start(&path, &study(LATENCY), false)
+            .unwrap_err()
+            .to_string()
+            .contains("another version")
+    );
+}
+
+#[test]
+fn a_withdrawal_leaves_no_byte_behind_even_after_a_merge() {
+    let folder = tempfile::tempdir().unwrap();
+    let [lab, home, all] = ["lab.db", "home.db", "all.db"].map(|name| folder.path().join(name));
+    let (mut in_lab, mut at_home, mut merged) = (start(&lab), start(&home), start(&all).results);
+    let leaver = take_part(&mut in_lab, "my-private-words");
+    let (stayer, excluded) = (take_part(&mut in_lab, "fine"), take_part(&mut at_home, "fine"));
+    let old_copy = folder.path().join("old.db");
+    in_lab.results.copy_to(&old_copy).unwrap();
+    [&lab, &home, &lab].iter().for_each(|path| merged.merge(path).unwrap());
+    let counts = |results: &Results| {
+        results
+            .snapshot()
+            .map(|all| (all.participants.len(), all.records.len(), all.answers.len()))
+            .unwrap()
+    };
+    assert_eq!(counts(&merged), (3, 6, 9));
+
+    in_lab.results.withdraw(&leaver.id).unwrap();
+    at_home.results.exclude(&excluded.id).unwrap();
+    [&lab, &home, &old_copy].iter().for_each(|path| merged.merge(path).unwrap());
+    assert_eq!(
+        (counts(&merged), merged.data(&[], None, false).unwrap().shots.len()),
+        ((2, 4, 6), 2)
+    );
+    let has_words =
+        |path: &Path| std::fs::read(path).unwrap().windows(10).any(|bytes| bytes == b"my-private");
+    assert_eq!([&lab, &all, &old_copy].map(|path| has_words(path)), [false, false, true]);
+    assert_eq!(
+        (merged.by_secret(&stayer.secret.unwrap()).unwrap(), in_lab.results.join(0).unwrap().place),
+        (None, leaver.place)
+    );
+}
+
+#[test]
+fn exported_text_is_never_a_formula_and_numbers_stay_numbers() {
+    let mut conductor = start(":memory:".as_ref());
+    take_part(&mut conductor, "=1+1; @x,\n-y \u{e9}");
+    let [rounds, participants, _] = conductor
+        .results
+        .snapshot()
+        .unwrap()
+        .tables()
+        .map(|(_, bytes)| String::from_utf8(bytes).unwrap());
+    assert!(
+        rounds.starts_with("\u{feff}participant,")
+            && rounds.contains("Z,-3,")
+            && rounds.contains("\"'=1+1; '@x,\n'-y \u{e9}\""),
+        "{rounds}"
+    );
+    assert!(participants.ends_with(",2,'=a | c\n"), "{participants}");
+}
+
+#[test]
+fn another_file_is_refused_and_left_alone() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "a thesis, ".repeat(100)).unwrap();
+    assert!(
+        Results::start(file.path(), &study(LATENCY), false)
+            .unwrap_err()
+            .to_string()
+            .contains("not a study's results")
+    );
+    assert_eq!(std::fs::read(&file).unwrap().len(), 1000);
+}
