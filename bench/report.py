@@ -35,8 +35,10 @@ def main() -> None:
         path = Path(folder, "rounds.csv")
         pd.DataFrame({"player": [f"p{n}" for n in player]} | columns).to_csv(path, index=False)
         command = [sys.argv[1], "report", str(path), "--by", "latency,help", "--out", folder]
+        script = [sys.executable, __file__, "--peer", str(path)]
         jobs = {
             "lagfair, from start to exit": lambda: subprocess.check_output(command),
+            "pandas and pingouin, likewise": lambda: subprocess.check_output(script),
             "pandas and pingouin, already imported": lambda: peer(path),
         }
         for name, job in jobs.items():
@@ -49,4 +51,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1] == "--peer":
+        peer(Path(sys.argv[2]))
+    else:
+        main()

@@ -53,10 +53,11 @@ impl Data {
 
         let (first_rating, first_shot) =
             (2 + columns.by.len(), 2 + columns.by.len() + columns.ratings.len());
+        let known =
+            |column| table.label_names(column).iter().map(|name| !is_any(name, &UNKNOWN)).collect();
+        let known: Vec<Vec<bool>> = (2..first_rating).map(known).collect();
         let is_known = |row: &usize| {
-            (2..first_rating).all(|column| {
-                !is_any(&table.label_names(column)[table.labels(column)[*row]], &UNKNOWN)
-            })
+            known.iter().zip(2..).all(|(known, column)| known[table.labels(column)[*row]])
         };
         let rows: Vec<usize> = (0..table.labels(0).len()).filter(is_known).collect();
         let unknown = table.labels(0).len() - rows.len();

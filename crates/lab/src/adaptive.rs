@@ -10,8 +10,8 @@ use crate::model::{Link, Observation, Surface};
 use crate::stats::Estimate;
 
 /// A block's latencies, as shares of the highest. The curve is pinned at zero, and loosest at its
-/// far end. Everything is compared with local play, and so that has two rounds.
-const BLOCK: [f64; 7] = [0.0, 0.0, 0.35, 0.6, 0.8, 1.0, 1.0];
+/// far end. Everything is compared with local play, and so that has three rounds.
+const BLOCK: [f64; 7] = [0.0, 0.0, 0.0, 0.4, 0.7, 1.0, 1.0];
 /// Until there are this many rounds, help is spread over its whole range.
 const SURVEY_ROUNDS: usize = 7;
 
@@ -46,7 +46,7 @@ impl Planner {
         let Some(surface) = self.fit(history) else { return (latency_ms, share * draw) };
         // A little to either side, so that the slope shows, and wider while the curve is in doubt.
         let position = surface.position_for(latency_ms, 0.0);
-        let width = f64::max(0.08, surface.error(latency_ms, position));
+        let width = f64::max(0.1, surface.error(latency_ms, position));
         (latency_ms, surface.position_for(latency_ms, width * (4.0 * draw - 2.0)).clamp(0.0, 1.0))
     }
 

@@ -1,8 +1,9 @@
 //! How many rounds the adaptive mode saves, with simulated participants.
 //!
-//! Each study has 15 rounds a participant, and goes through `calibrate --log`. Its error is the root
-//! mean square of the true parity error at a third, two thirds and all of the highest latency. The grid
-//! has those latencies with none, a third, two thirds and all of the help, and three rounds of local play.
+//! Each study has 16 rounds a participant, and goes through `calibrate --log`. Its error is the root
+//! mean square of the true parity error at a third, two thirds and all of the highest latency. The
+//! grid crosses none, a third, two thirds and all of that latency with the same of the help. The tuned
+//! grid spends its four rounds without latency on local play, as the plugins' playtests nearly do.
 //!
 //! Usage: adaptive [STUDIES] [FIRST_SEED]
 
@@ -15,10 +16,17 @@ use rayon::prelude::*;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
-const ROUNDS_EACH: usize = 15;
+const ROUNDS_EACH: usize = 16;
 const TOP_MS: f64 = 150.0;
-const TRUTH_PLAYERS: u32 = 1500;
+const TRUTH_PLAYERS: u32 = 1000;
 const TRUTH_STEPS: usize = 40;
+
+#[derive(Clone, Copy)]
+enum Design {
+    Grid,
+    TunedGrid,
+    Adaptive,
+}
 
 struct Case {
     game: lagfair_games::SharedGame,
@@ -30,21 +38,21 @@ struct Case {
 fn main() -> Result<()> {
     let number = |index, usual| std::env::args().nth(index).map_or(Ok(usual), |text| text.parse());
     let (studies, first_seed): (u64, u64) = (number(1, 40)?, number(2, 1000)?);
-    println!("game     rounds   grid  adaptive");
-    for (name, attribute) in [("aim", "hitbox"), ("rhythm", "window"), ("flappy", "gap")] {
+    println!("game     rounds   grid  tuned grid  adaptive");
+    for (name, attribute) in [("aim", "hitbox"), ("rhythm", "window")] {
         let case = Case::new(name, attribute)?;
-        for participants in [3, 6, 12, 24] {
-            let error = |adaptive| {
+        for participants in [3, 6, 12] {
+            let error = |design| {
                 let squares = (first_seed..first_seed + studies)
                     .into_par_iter()
-                    .map(|seed| case.squared_error(adaptive, participants, seed));
+                    .map(|seed| case.squared_error(design, participants, seed));
                 squares.sum::<Result<f64>>().map(|sum| 100.0 * (sum / studies as f64).sqrt())
             };
+            let (grid, tuned, adaptive) =
+                (error(Design::Grid)?, error(Design::TunedGrid)?, error(Design::Adaptive)?);
             println!(
-                "{name:8} {:6} {:5.1}% {:8.1}%",
-                participants * ROUNDS_EACH,
-                error(false)?,
-                error(true)?
+                "{name:8} {:6} {grid:5.1}% {tuned:10.1}% {adaptive:8.1}%",
+                participants * ROUNDS_EACH
             );
         }
     }
@@ -81,27 +89,32 @@ impl Case {
         Ok(Self { truth: (1..=3).map(at).collect::<Result<_>>()?, game, attribute })
     }
 
-    fn design(&self, adaptive: bool) -> String {
+    fn design(&self, design: Design) -> String {
         let name = &self.attribute.name;
         let levels = [0.0, 1.0, 2.0, 3.0].map(|thirds| self.attribute.value_at(thirds / 3.0));
-        match adaptive {
-            true => format!(
+        let grid = |latencies| {
+            format!(
+                "[[factor]]\nname = 'latency_ms'\nlevels = [{latencies}]\n[[factor]]\nname = '{name}'\nlevels = {levels:?}"
+            )
+        };
+        match design {
+            Design::Grid => grid("0, 50, 100, 150"),
+            Design::TunedGrid => {
+                grid("50, 100, 150") + "\n[[extra]]\nname = 'local'\nlatency_ms = 0\nrounds = 4"
+            }
+            Design::Adaptive => format!(
                 "[adaptive]\nrounds = {ROUNDS_EACH}\nmax_latency_ms = {TOP_MS}\nattributes = ['{name}']"
-            ),
-            false => format!(
-                "[[factor]]\nname = 'latency_ms'\nlevels = [50, 100, 150]\n[[factor]]\nname = '{name}'\nlevels = {levels:?}\n\
-                 [[extra]]\nname = 'local'\nlatency_ms = 0\nrounds = 3"
             ),
         }
     }
 
-    fn squared_error(&self, adaptive: bool, participants: usize, seed: u64) -> Result<f64> {
+    fn squared_error(&self, design: Design, participants: usize, seed: u64) -> Result<f64> {
         let (greeting, (profiles, techniques, traces)) =
             (self.game.greeting().clone(), Default::default());
         let text = format!(
             "version = 1\ntitle = ''\nconsent = 'c'\ngame = '{}'\nseed = {seed}\n{}",
             greeting.game,
-            self.design(adaptive)
+            self.design(design)
         );
         let study = Study::new(text, Materials { greeting, profiles, techniques, traces })?;
         let found = simulate(&study, &mut InProcess(&*self.game), participants, &|| {})?

@@ -1,7 +1,7 @@
-use std::collections::HashMap;
 use std::io::Read;
 
 use csv::ByteRecord;
+use smallvec::SmallVec;
 
 use crate::header::{self, Header};
 use crate::{Column, Fault};
@@ -63,13 +63,13 @@ impl Cells {
         header: &Header,
         columns: &[Column],
     ) -> Result<(), Fault> {
-        let cells = || header::cells(record, header.separator);
-        let Some(first) = cells().find(|cell| !cell.is_empty()) else { return Ok(()) };
+        let cells: SmallVec<[&[u8]; 32]> = header::cells(record, header.separator).collect();
+        let Some(&first) = cells.iter().find(|cell| !cell.is_empty()) else { return Ok(()) };
         let wanted = || {
             header
                 .positions
                 .iter()
-                .map(|position| position.and_then(|at| cells().nth(at)).unwrap_or_default())
+                .map(|position| position.and_then(|at| cells.get(at).copied()).unwrap_or_default())
         };
         let is_comment = first == b"#" || first.starts_with(b"# ");
         if is_comment || is_any(first.strip_suffix(b":").unwrap_or(first), &SUMMARY_ROWS) {
@@ -85,9 +85,9 @@ impl Cells {
             return Ok(());
         }
         if record.len() > header.headings.len()
-            && cells().skip(header.headings.len()).any(|cell| !cell.is_empty())
+            && cells.iter().skip(header.headings.len()).any(|cell| !cell.is_empty())
         {
-            let (found, expected) = (cells().count(), header.headings.len());
+            let (found, expected) = (cells.len(), header.headings.len());
             let cause = format!(
                 "this row has {found} cells and the header {expected}; quote any cell that holds the separator"
             );
@@ -111,11 +111,14 @@ impl Cells {
 
     /// Each cell's number, and each number's label.
     pub(crate) fn labels(&self, column: usize) -> (Vec<usize>, Vec<String>) {
-        let (mut indices, mut names) = (HashMap::new(), Vec::new());
-        let index = |cell: &[u8]| {
-            *indices.entry(cell.to_ascii_lowercase()).or_insert_with(|| {
-                names.push(String::from_utf8_lossy(cell).into_owned());
-                names.len() - 1
+        let (mut by_spelling, mut indices, mut names) =
+            (foldhash::HashMap::default(), foldhash::HashMap::default(), Vec::new());
+        let index = |cell| {
+            *by_spelling.entry(cell).or_insert_with(|| {
+                *indices.entry(<[u8]>::to_ascii_lowercase(cell)).or_insert_with(|| {
+                    names.push(String::from_utf8_lossy(cell).into_owned());
+                    names.len() - 1
+                })
             })
         };
         (self.column(column).map(index).collect(), names)

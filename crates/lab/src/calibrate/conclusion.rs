@@ -60,6 +60,8 @@ pub(crate) struct Conclusion<'a> {
     unhelped: Option<Line>,
     at_limit: Option<Line>,
     top_ms: f64,
+    /// The developer chose these attributes as help, and people's rounds are too few to prove it anew.
+    pub(crate) expects_help: bool,
 }
 
 impl<'a> Conclusion<'a> {
@@ -68,7 +70,7 @@ impl<'a> Conclusion<'a> {
             Line::unhelped(observations, surface.link),
             Line::at_limit(observations, surface.link),
         );
-        Self { surface, observations, unhelped, at_limit, top_ms }
+        Self { surface, observations, unhelped, at_limit, top_ms, expects_help: false }
     }
 
     /// The calibration, with a row at zero and at each of `row_latencies_ms`, and no check.
@@ -208,7 +210,9 @@ impl<'a> Conclusion<'a> {
         let gains = || by_lines.into_iter().chain([self.surface.ease_from_help(furthest)]);
         // Wider than 95%, because two tests get a chance.
         let clearly = |gain: Estimate| gain.value.abs() > 1.4 * gain.margin() + NEGLIGIBLE;
-        let helps = gains().any(|gain| clearly(gain) && gain.value > 0.0);
+        let likely =
+            |gain: Estimate| self.expects_help && gain.value > 0.5 * gain.margin() + NEGLIGIBLE;
+        let helps = gains().any(|gain| (clearly(gain) && gain.value > 0.0) || likely(gain));
         if !helps && gains().any(|gain| clearly(gain) && gain.value < -TOLERANCE) {
             let names = path.moving().map(|(attribute, _)| attribute.name.clone());
             return Err(Error::Backfired(names.collect()));

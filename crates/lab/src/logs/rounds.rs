@@ -43,7 +43,8 @@ pub fn calibrate_rounds(
     row_latencies_ms.retain(|&latency_ms| latency_ms < top_ms);
     row_latencies_ms.push(top_ms);
 
-    let conclusion = Conclusion::new(&surface, &rows, top_ms);
+    let mut conclusion = Conclusion::new(&surface, &rows, top_ms);
+    conclusion.expects_help = !options.groups.is_empty();
     let mut calibration =
         conclusion.calibration(&log.name(), Source::Logged, &measure, &path, &row_latencies_ms)?;
     calibration.by_skill = by_skill(&rows, &measure, &calibration).unwrap_or_default();
