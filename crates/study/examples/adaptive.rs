@@ -39,7 +39,7 @@ fn main() -> Result<()> {
     let number = |index, usual| std::env::args().nth(index).map_or(Ok(usual), |text| text.parse());
     let (studies, first_seed): (u64, u64) = (number(1, 40)?, number(2, 1000)?);
     println!("game     rounds   grid  tuned grid  adaptive");
-    for (name, attribute) in [("aim", "hitbox"), ("rhythm", "window")] {
+    for (name, attribute) in [("aim", "hitbox"), ("rhythm", "window"), ("flappy", "gap")] {
         let case = Case::new(name, attribute)?;
         for participants in [3, 6, 12] {
             let error = |design| {

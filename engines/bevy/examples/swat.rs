@@ -43,7 +43,7 @@ fn set_the_table(mut commands: Commands) {
     };
     commands.spawn(Camera2d);
     commands.spawn((square(6.0), BackgroundColor(Color::WHITE)));
-    commands.spawn((square(2.0), BackgroundColor(Color::BLACK), Fly));
+    commands.spawn((square(2.0), BackgroundColor(Color::BLACK), GlobalZIndex(1), Fly));
 }
 
 fn play(

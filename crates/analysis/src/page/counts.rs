@@ -7,7 +7,8 @@ use plotters::style::{Color, RGBColor};
 use super::figure::{Axis, Figure, Shape};
 use crate::{Data, Measure, Tally};
 
-const BINS: usize = 31;
+/// Across and up. The picture has about these proportions, so a bin is square.
+const BINS: [usize; 2] = [55, 31];
 /// With more conditions than this, these figures go by the horizontal factor alone.
 const MOST_PANELS: usize = 18;
 
@@ -119,25 +120,25 @@ pub(super) fn shots(data: &Data) -> Vec<Figure> {
         quantile(&mut misses, 0.95).max(1e-6) * 1.05
     };
     let (panel_of, names) = panels(data);
-    let mut grids = vec![(vec![0.0_f64; BINS * BINS], 0); names.len()];
+    let bin_size = 2.0 * reach / BINS[1] as f64;
+    let mut grids = vec![(vec![0.0_f64; BINS[0] * BINS[1]], 0); names.len()];
     for &(round, [x, down]) in &data.shots {
         let (grid, count) = &mut grids[panel_of(round)];
         *count += 1;
-        if x.abs() < reach && down.abs() < reach {
-            let bin = |at: f64| (((at / reach + 1.0) / 2.0 * BINS as f64) as usize).min(BINS - 1);
-            grid[bin(-down) * BINS + bin(x)] += 1.0;
+        let bin = |at: f64, bins: usize| {
+            Some(at / bin_size + bins as f64 / 2.0).filter(|bin| (0.0..bins as f64).contains(bin))
+        };
+        if let Some((column, row)) = bin(x, BINS[0]).zip(bin(-down, BINS[1])) {
+            grid[row as usize * BINS[0] + column as usize] += 1.0;
         }
     }
-    let edge = |bin: usize| reach * (2.0 * bin as f64 / BINS as f64 - 1.0);
+    let edge = |axis: usize, bin: usize| bin_size * (bin as f64 - BINS[axis] as f64 / 2.0);
     let figure = |(name, (grid, count)): (String, (Vec<f64>, usize))| {
         let most = grid.iter().copied().fold(1.0, f64::max);
         let square = |(bin, shots): (usize, f64)| {
-            let (column, row) = (bin % BINS, bin / BINS);
+            let (column, row) = (bin % BINS[0], bin / BINS[0]);
             let heat = blend(RGBColor(0xff, 0xe9, 0xb8), RGBColor(0x8c, 0x1d, 0x06), shots / most);
-            Shape::Box(
-                [(edge(column), edge(row)), (edge(column + 1), edge(row + 1))],
-                heat.filled(),
-            )
+            Shape::Box([0, 1].map(|far| (edge(0, column + far), edge(1, row + far))), heat.filled())
         };
         let mut shapes: Vec<_> =
             grid.into_iter().enumerate().filter(|(_, shots)| *shots > 0.0).map(square).collect();
@@ -145,16 +146,15 @@ pub(super) fn shots(data: &Data) -> Vec<Figure> {
             Shape::Dot((0.0, 0.0), 5, INK.stroke_width(2)),
             Shape::Line(vec![(0.0, -reach), (0.0, reach)], GREY.into()),
         ]);
-        // The picture is wider than it is high, and a bin should be square.
-        let axis = |title: &str, stretch: f64| Axis {
+        let axis = |title: &str, axis: usize| Axis {
             title: title.to_owned(),
-            range: [-reach * stretch, reach * stretch],
+            range: [edge(axis, 0), edge(axis, BINS[axis])],
             ticks: Vec::new(),
         };
         Figure {
             title: format!("{count} shots: {name}"),
-            x: axis("Right of the target", 1.79),
-            y: axis("Above the target", 1.0),
+            x: axis("Right of the target", 0),
+            y: axis("Above the target", 1),
             legend: Vec::new(),
             shapes,
         }

@@ -44,7 +44,7 @@ impl Experimenter {
             header {
                 b.brand { (self.hall.study.file.title) }
                 span.hint { "For the experimenter only" }
-                span.away { a href={ "/study" (self.query) } { "Link for participants" } a href=(self.link("/report")) { "Report so far" } }
+                span.away { a href={ "/study" (self.query) } target="_blank" rel="noreferrer" { "Link for participants" } a href=(self.link("/report")) { "Report so far" } }
             }
         };
         assets::page("Live", "study", html! { (header) main.wide { (main) } })
@@ -64,7 +64,7 @@ impl Experimenter {
         let flagged = records.iter().filter(|record| record.played.flags.any()).count();
         html! {
             tr.excluded[*excluded] {
-                td { @match secret { Some(secret) => a href={ "/study/" (secret) (self.query) } title="Their own link" { (id) }, None => (id) } }
+                td { @match secret { Some(secret) => a href={ "/study/" (secret) (self.query) } target="_blank" rel="noreferrer" title="Their own link" { (id) }, None => (id) } }
                 td { (place + 1) } td { (played) " of " (rounds) } td { (now) }
                 @match records.last() {
                     Some(Record { round, played, .. }) => {

@@ -215,11 +215,13 @@ impl Scene for Entities<'_> {
 
     fn members(&mut self, id: Entity) -> Members {
         let mut members = Members::default();
-        for part in self.memory.kinds.of(self.world, id).iter().flat_map(|kind| &kind.parts) {
+        let Some(kind) = self.memory.kinds.of(self.world, id) else { return members };
+        for part in &kind.parts {
             let mut properties =
                 if part.is_listed() { self.properties(id, part) } else { Vec::new() };
             if part.is_games() {
                 members.properties.extend(properties.iter().cloned());
+                properties.retain(|_| kind.resource.is_none());
             }
             if part.reflect.is_none() && part.is_games() {
                 let fix = Some(format!("add #[reflect(Component)] to {}", part.name));
