@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +37,7 @@ def main() -> None:
         pd.DataFrame({"player": [f"p{n}" for n in player]} | columns).to_csv(path, index=False)
         command = [sys.argv[1], "report", str(path), "--by", "latency,help", "--out", folder]
         script = [sys.executable, __file__, "--peer", str(path)]
-        jobs = {
+        jobs: dict[str, Callable[[], object]] = {
             "lagfair, from start to exit": lambda: subprocess.check_output(command),
             "pandas and pingouin, likewise": lambda: subprocess.check_output(script),
             "pandas and pingouin, already imported": lambda: peer(path),

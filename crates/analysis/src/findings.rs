@@ -147,7 +147,7 @@ impl Findings {
             .map(|(score, rating)| score + 0.0 * rating)
             .collect();
         let (scores, ratings) = (Cells::of(data, &rated), Cells::of(data, ratings));
-        let points = |(scores, ratings): (&Vec<(usize, f64)>, &Vec<(usize, f64)>)| {
+        let points = |(scores, ratings): (&Vec<_>, &Vec<_>)| {
             scores
                 .iter()
                 .filter_map(|&(condition, score)| Some([score, mean_in(ratings, condition)?]))

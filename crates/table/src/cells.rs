@@ -2,6 +2,7 @@ use std::io::Read;
 
 use csv::ByteRecord;
 use smallvec::SmallVec;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::header::{self, Header};
 use crate::{Column, Fault};
@@ -21,6 +22,12 @@ pub(crate) struct Cells {
 
 fn is_any(cell: &[u8], words: &[&str]) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// What two spellings of one label share.
+fn identity(cell: &[u8]) -> String {
+    let plain: String = String::from_utf8_lossy(cell).nfkc().flat_map(char::to_lowercase).collect();
+    plain.trim_end_matches(['.', '\0']).to_owned()
 }
 
 impl Cells {
@@ -115,7 +122,7 @@ impl Cells {
             (foldhash::HashMap::default(), foldhash::HashMap::default(), Vec::new());
         let index = |cell| {
             *by_spelling.entry(cell).or_insert_with(|| {
-                *indices.entry(<[u8]>::to_ascii_lowercase(cell)).or_insert_with(|| {
+                *indices.entry(identity(cell)).or_insert_with(|| {
                     names.push(String::from_utf8_lossy(cell).into_owned());
                     names.len() - 1
                 })

@@ -119,3 +119,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn spellings_of_one_label_are_one_label() {
+    let text = "n,help\n1,Aid\u{e9}\n2,aide\u{301}.\n3,\u{ff41}ID\u{c9}\n4,aide\n";
+    let table = Table::read("t", text.as_bytes(), &[Column::label(["help"])], None).unwrap();
+    assert_eq!(table.labels(0), [0, 0, 0, 1]);
+}

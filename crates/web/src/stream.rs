@@ -114,8 +114,9 @@ impl Stream {
         self.next_number += 1;
     }
 
-    pub(crate) fn next_release(&self) -> Option<Duration> {
-        self.down.1.next_due()
+    /// When the next frame is due to leave, or `latest` if that is sooner.
+    pub(crate) fn next_release_by(&self, latest: Duration) -> Duration {
+        self.down.1.next_due().map_or(latest, |due| due.min(latest))
     }
 
     pub(crate) fn release(&mut self, now: Duration) -> Option<String> {

@@ -71,7 +71,9 @@ fn read(path: &str) -> Trace {
     for line in std::fs::read_to_string(path).unwrap().lines() {
         let sample: serde_json::Value = serde_json::from_str(line).unwrap();
         let time_ms = sample["time_ms"].as_f64().unwrap();
-if let Some(frame) = trace.get_mut(((time_ms - *start_ms.get_or_insert(time_ms)) * 0.06) as usize) {
+        if let Some(frame) =
+            trace.get_mut(((time_ms - *start_ms.get_or_insert(time_ms)) * 0.06) as usize)
+        {
             *frame = sample["sample_ms"].as_f64();
         }
     }

@@ -18,6 +18,8 @@ use lagfair_plugin::InputDelay;
 use crate::{Lagfair, LagfairSystems};
 
 type Delivery = Box<dyn FnOnce(&mut World) + Send + Sync>;
+/// Puts one of the game's queues back, and gives what its stand-in caught.
+type PutBack = Box<dyn FnOnce(&mut World) -> Vec<Delivery> + Send + Sync>;
 
 /// A bot's hands. What it does reaches the game one round trip late, as real input messages.
 #[derive(Resource, Default)]
@@ -65,8 +67,7 @@ fn delivery(message: impl Message) -> Delivery {
 #[derive(Resource, Default)]
 struct Held {
     line: InputDelay<Delivery>,
-    /// Puts each of the game's queues back, and gives what its stand-in caught.
-    diverted: Vec<Box<dyn FnOnce(&mut World) -> Vec<Delivery> + Send + Sync>>,
+    diverted: Vec<PutBack>,
     /// The cursor's real place, and its place as the game has it, while they may differ.
     cursor: Option<[Option<Vec2>; 2]>,
 }

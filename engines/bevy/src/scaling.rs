@@ -34,7 +34,9 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// The resource is gone while a world is being cleared.
 fn note(changes: Option<ResMut<Changes>>, change: Change) {
-    if let Some(mut changes) = changes { changes.0.push(change); }
+    if let Some(mut changes) = changes {
+        changes.0.push(change);
+    }
 }
 
 #[derive(Default)]
@@ -58,13 +60,20 @@ fn watch_new_components(world: &mut World, watched: &mut Watched) {
     }
     let archetypes = || world.archetypes().iter().skip(first_new);
     let components = archetypes().flat_map(Archetype::iter_components);
-    let new: Vec<_> = components.filter(|&id| watched.components.insert(id) && is_worth_watching(world, id)).collect();
+    let new: Vec<_> = components
+        .filter(|&id| watched.components.insert(id) && is_worth_watching(world, id))
+        .collect();
     let missed = archetypes().filter(|archetype| new.iter().any(|&id| archetype.contains(id)));
-    let missed: Vec<_> = missed.flat_map(Archetype::entities).map(|entity| Change::Entity(entity.id())).collect();
+    let missed: Vec<_> =
+        missed.flat_map(Archetype::entities).map(|entity| Change::Entity(entity.id())).collect();
     world.resource_mut::<Changes>().0.extend(missed);
     for component in new {
-        let added = |added: On<Add>, changes: Option<ResMut<Changes>>| note(changes, Change::Entity(added.entity));
-        let removed = |removed: On<Remove>, changes: Option<ResMut<Changes>>| note(changes, Change::Entity(removed.entity));
+        let added = |added: On<Add>, changes: Option<ResMut<Changes>>| {
+            note(changes, Change::Entity(added.entity))
+        };
+        let removed = |removed: On<Remove>, changes: Option<ResMut<Changes>>| {
+            note(changes, Change::Entity(removed.entity))
+        };
         world.spawn(Observer::new(added).with_component(component));
         world.spawn(Observer::new(removed).with_component(component));
     }
@@ -76,7 +85,7 @@ fn scale(
     mut scaling: Local<Scaling>,
 ) {
     let Scaling { bindings, memory, watched } = &mut *scaling;
-watch_new_components(world, watched);
+    watch_new_components(world, watched);
     let changes = std::mem::take(&mut world.resource_mut::<Changes>().0);
     let mut scene = Entities { world, memory };
     for change in changes {

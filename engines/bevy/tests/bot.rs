@@ -55,7 +55,8 @@ fn bot(drum: Res<Drum>, mut bot: ResMut<Bot>, mut input: ResMut<BotInput>) {
 
 fn game() -> AppExit {
     let rounds = Rounds::scored_by(Score::higher("hits"), |drum: Res<Drum>| drum.hits);
-    let mut plugin = LagfairPlugin::with_profile(Profile::from_toml(PROFILE).unwrap()).in_development();
+    let mut plugin =
+        LagfairPlugin::with_profile(Profile::from_toml(PROFILE).unwrap()).in_development();
     plugin.settings.mode = Mode::Trials;
     App::new()
         .add_plugins((MinimalPlugins, InputPlugin, plugin))
@@ -71,17 +72,21 @@ fn main() -> AppExit {
         return game();
     }
     let mut command = Command::new(std::env::current_exe().unwrap());
-    let mut child = command.arg("game").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.arg("game").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     for (latency_ms, window) in [(0, 1), (250, 1), (250, 4), (250, 9), (250, 1), (0, 1)] {
         writeln!(input, r#"{{"id": 1, "seed": 7, "player": 3, "latency_ms": {latency_ms}, "scales": {{"window": {window}}}}}"#).unwrap();
     }
     drop(input);
     let lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    let said: Vec<serde_json::Value> = lines.filter_map(|line| serde_json::from_str(&line.unwrap()).ok()).collect();
+    let said: Vec<serde_json::Value> =
+        lines.filter_map(|line| serde_json::from_str(&line.unwrap()).ok()).collect();
     assert!(child.wait().unwrap().success());
 
-    let [greeting, local, late, helped, refused, late_again, local_again] = &said[..] else { panic!("{said:?}") };
+    let [greeting, local, late, helped, refused, late_again, local_again] = &said[..] else {
+        panic!("{said:?}")
+    };
     let score = |reply: &serde_json::Value| reply["score"].as_f64().unwrap();
     assert_eq!(greeting["attributes"][0]["max"], 4.0);
     assert!(score(late) < score(local) && score(helped) > score(late), "{said:?}");

@@ -1,7 +1,6 @@
 //! Lagfair's runtime as a C library. `include/lagfair.h` is generated from it, and starts with the
 //! rules that every function's safety rests on.
 #![expect(unsafe_code, reason = "C hands over raw pointers")]
-#![expect(clippy::missing_safety_doc, reason = "the rules stand once, at the top of the header")]
 
 mod aiming;
 mod boundary;

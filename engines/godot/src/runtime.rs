@@ -56,7 +56,7 @@ impl INode for LagfairRuntime {
         self.session = Some(session);
         self.probe = probe_port.and_then(Probe::start_if_bundled);
 
-        let changes: [(&str, fn(InstanceId) -> Change); 3] = [
+        let changes: [(_, fn(_) -> _); 3] = [
             ("node_added", Change::Node),
             ("node_removed", Change::Node),
             ("node_renamed", Change::Subtree),

@@ -95,6 +95,6 @@ impl Compare {
             output::make_folder(&folder)?;
             deliver::save(calibration, None, &folder)?;
         }
-        output::write_file(&self.out.join(output::REPORT), &comparison.report_html())
+        output::write_file(&self.out.join(output::REPORT), comparison.report_html())
     }
 }

@@ -52,7 +52,7 @@ impl Replicate {
         let replication = experiment.run(&mut InProcess(&*game), self.seed, &|| counter.count())?;
         drop(counter);
         let report = self.out.join(output::REPORT);
-        output::write_file(&report, &replication.report_html())?;
+        output::write_file(&report, replication.report_html())?;
         if self.json {
             return output::json(&replication);
         }

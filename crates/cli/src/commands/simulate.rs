@@ -108,7 +108,7 @@ impl Simulate {
             Ok(Replication::of_grid(grid, simulation))
         })?;
         if let Some(folder) = &self.out {
-            output::write_file(&folder.join(output::REPORT), &results.report_html())?;
+            output::write_file(&folder.join(output::REPORT), results.report_html())?;
         }
         if self.json {
             return output::json(&results.parts[0].simulation);

@@ -77,7 +77,7 @@ impl Hosted for Session {
     }
 
     fn wakes_at(&self) -> Duration {
-        self.stream.next_release().map_or(self.ticker.next, |due| due.min(self.ticker.next))
+        self.stream.next_release_by(self.ticker.next)
     }
 
     fn poll(&mut self, now: Duration, mut send: impl FnMut(String)) {

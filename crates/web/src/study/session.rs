@@ -227,7 +227,7 @@ impl Hosted for Session {
     }
 
     fn wakes_at(&self) -> Duration {
-        self.stream.next_release().map_or(self.ticker.next, |due| due.min(self.ticker.next))
+        self.stream.next_release_by(self.ticker.next)
     }
 }
 

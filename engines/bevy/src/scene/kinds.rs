@@ -57,7 +57,8 @@ impl Part {
 
 /// Whether an entity needs another look when it gains or loses this component.
 pub(crate) fn is_worth_watching(world: &World, component: ComponentId) -> bool {
-    let (info, registry) = (world.components().get_info(component), world.resource::<AppTypeRegistry>().read());
+    let (info, registry) =
+        (world.components().get_info(component), world.resource::<AppTypeRegistry>().read());
     info.and_then(|info| Part::of(info, &registry)).is_some_and(|part| part.is_listed())
 }
 

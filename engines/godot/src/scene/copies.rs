@@ -94,7 +94,9 @@ impl Private {
         let mut copy = original.clone().call("duplicate", &[]).try_to::<Gd<Resource>>().ok()?;
         let object = original.clone().upcast();
         let names = kinds.properties(&object, || {
-            let kept = declared(&object, Usage::STORAGE | Usage::SCRIPT_VARIABLE).into_iter().map(|each| each.name);
+            let kept = declared(&object, Usage::STORAGE | Usage::SCRIPT_VARIABLE)
+                .into_iter()
+                .map(|each| each.name);
             kept.filter(|name| *name != "script" && !name.begins_with("resource_")).collect()
         });
         let agreed: Vec<_> = names.iter().map(|name| (name.clone(), original.get(name))).collect();

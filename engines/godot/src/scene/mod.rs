@@ -67,7 +67,7 @@ impl Tree {
             root,
             hidden,
             direct: Direct::new(),
-classes: Classes::default(),
+            classes: Classes::default(),
             copies: RefCell::default(),
             outlines: HashMap::new(),
             put_off: HashSet::new(),

@@ -25,7 +25,7 @@ pub fn save(calibration: &Calibration, base: Option<&str>, folder: &Path) -> Res
         output::note(format_args!("Kept the earlier profile as {}.", kept.display()));
     }
     output::write_file(&path, &text)?;
-    output::write_file(&folder.join(REPORT), &calibration.report_html())
+    output::write_file(&folder.join(REPORT), calibration.report_html())
 }
 
 pub fn print(calibration: &Calibration, folder: &Path) -> Result<()> {
