@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::World;
 use super::rewrites::{Rewrite, Suspicion};
 use crate::spec::Writes;
@@ -28,16 +30,16 @@ pub(super) struct Batch<K, V: Scalable> {
     writes: Option<Writes>,
     pub(super) slots: Vec<Slot<K, V>>,
     suspicions: Vec<Suspicion<V>>,
-    /// The slots below this are still to be rescaled. Going down, no removal can hide one.
-    waiting: usize,
-    /// The adjustment has changed since the pass under way began, so another must follow.
-    outdated: bool,
+    /// The slots that the pass under way has yet to rescale, from the top down.
+    waiting: Range<usize>,
+    /// The slots from here up were passed before the adjustment last changed, and need another pass.
+    outdated_from: Option<usize>,
 }
 
 impl<K, V: Scalable> Batch<K, V> {
     pub(super) fn new(rule: Rule, writes: Option<Writes>, adjustment: Adjustment) -> Self {
         let (slots, suspicions) = (Vec::new(), Vec::new());
-        Self { rule, adjustment, writes, slots, suspicions, waiting: 0, outdated: false }
+        Self { rule, adjustment, writes, slots, suspicions, waiting: 0..0, outdated_from: None }
     }
 
     pub(super) fn push(&mut self, key: K, base: V, world: &mut impl World<K, V>) {
@@ -49,26 +51,32 @@ impl<K, V: Scalable> Batch<K, V> {
 
     pub(super) fn swap_remove(&mut self, index: usize) -> K {
         self.suspicions.swap_remove(index);
-        self.waiting = self.waiting.min(self.suspicions.len());
+        // The last slot moves to `index`, and may be one that is still due.
+        let end = self.waiting.end.min(self.suspicions.len());
+        self.waiting =
+            if self.waiting.is_empty() { end..end } else { self.waiting.start.min(index)..end };
+        self.outdated_from = self.outdated_from.map(|from| from.min(index));
         self.slots.swap_remove(index).key
     }
 
     /// Returns whether values now wait to be rescaled.
     pub(super) fn adjust(&mut self, adjustment: Adjustment) -> bool {
-        self.outdated |= std::mem::replace(&mut self.adjustment, adjustment) != adjustment;
+        if std::mem::replace(&mut self.adjustment, adjustment) != adjustment {
+            (self.waiting.start, self.outdated_from) = (0, Some(self.waiting.end));
+        }
         self.is_behind()
     }
 
     pub(super) fn is_behind(&self) -> bool {
-        self.outdated || self.waiting > 0
+        self.outdated_from.is_some() || !self.waiting.is_empty()
     }
 
     /// The lowest index of the next `most` values to rescale.
     pub(super) fn next_stretch(&mut self, most: usize) -> usize {
-        if self.waiting == 0 && std::mem::take(&mut self.outdated) {
-            self.waiting = self.slots.len();
+        if let Some(from) = self.outdated_from.take_if(|_| self.waiting.is_empty()) {
+            self.waiting = from..self.slots.len();
         }
-        self.waiting.saturating_sub(most)
+        self.waiting.end.saturating_sub(most).max(self.waiting.start)
     }
 
     /// Rescales values down to `end`, or to the first that the game has changed or removed.
@@ -80,15 +88,15 @@ impl<K, V: Scalable> Batch<K, V> {
         world: &mut impl World<K, V>,
     ) -> Option<usize> {
         let adjustment = self.adjustment;
-        let stopped = self.slots[end..self.waiting].iter_mut().rposition(|slot| {
+        let stopped = self.slots.get_mut(end..self.waiting.end)?.iter_mut().rposition(|slot| {
             let untouched = slot.is_untouched(world);
             if untouched {
                 slot.write(&adjustment, world);
             }
             !untouched
         });
-        self.waiting = end + stopped.unwrap_or(0);
-        stopped.map(|_| self.waiting)
+        self.waiting.end = end + stopped.unwrap_or(0);
+        stopped.map(|_| self.waiting.end)
     }
 
     /// Takes in whatever the game did to one value, and brings it to the batch's adjustment.

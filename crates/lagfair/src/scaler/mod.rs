@@ -17,7 +17,7 @@ const POLLED_PER_FRAME: usize = 16;
 const BUSY_FRAMES: u32 = 120;
 /// A paced scaler rescales this many of a rule's values in a frame, or more to finish in time.
 const PACE: usize = 256;
-const MOST_FRAMES_TO_RESCALE: usize = 20;
+const MOST_FRAMES_TO_RESCALE: usize = 30;
 
 /// A game's values of type `V`, each known by a key `K`.
 pub trait World<K, V> {
@@ -147,7 +147,7 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
     }
 
     /// A scaler for a world whose writes are costly. Where more than 256 values share a rule, a
-    /// change reaches them over as many as 20 frames, so that no frame pays for all of them.
+    /// change reaches them over about 30 frames at most, so that no frame pays for all of them.
     pub fn paced() -> Self {
         Self { paced: true, ..Self::new() }
     }

@@ -246,20 +246,21 @@ proptest! {
     #[test]
     fn a_paced_scaler_reaches_every_value_whatever_dies_on_the_way(
         count in 300_usize..9000,
-        steps in prop::collection::vec((0.0..200.0, any::<prop::sample::Index>()), 1..30),
+        steps in prop::collection::vec((prop::option::of(0.0..200.0), any::<prop::sample::Index>()), 1..90),
     ) {
         let (mut player, mut scaler) = (settled(&speed_profile(""), 0.0), Scaler::paced());
         let (rule, mut values) = (player.profile().attribute("speed").unwrap(), vec![10.0_f64; count]);
         (0..count).for_each(|key| scaler.bind(key, rule, &player, &mut values));
-        for (latency_ms, dead) in steps {
-            move_to(&mut player, latency_ms);
+        for (frame, (latency_ms, dead)) in steps.into_iter().enumerate() {
+ let latency_ms = latency_ms.filter(|_| frame < 20);
+            latency_ms.into_iter().for_each(|ms| move_to(&mut player, ms));
             scaler.forget(&dead.index(count));
             let before = values.clone();
             scaler.sync(&player, &mut values);
             let written = before.iter().zip(&values).filter(|(old, new)| old != new).count();
-            prop_assert!(written <= 256.max(count.div_ceil(20)));
+            prop_assert!(written <= 256.max(count.div_ceil(30)));
         }
-        (0..42).for_each(|_| _ = scaler.sync(&player, &mut values));
+        (0..62).for_each(|_| _ = scaler.sync(&player, &mut values));
         let wanted = player.scale("speed", 10.0);
         prop_assert!((0..count).all(|key| scaler.base(&key).is_none() || values[key] == wanted));
     }
