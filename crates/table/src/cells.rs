@@ -25,9 +25,10 @@ fn is_any(cell: &[u8], words: &[&str]) -> bool {
 }
 
 /// What two spellings of one label share.
-fn identity(cell: &[u8]) -> String {
-    let plain: String = String::from_utf8_lossy(cell).nfkc().flat_map(char::to_lowercase).collect();
-    plain.trim_end_matches(['.', '\0']).to_owned()
+fn identity(cell: &[u8]) -> Vec<u8> {
+    let Ok(text) = str::from_utf8(cell) else { return cell.to_ascii_lowercase() };
+    let plain: String = text.nfkc().flat_map(char::to_lowercase).collect();
+    plain.trim_end_matches(['.', '\0']).into()
 }
 
 impl Cells {
