@@ -59,6 +59,14 @@ namespace Lagfair
 
         public byte* Text(string? text) => (byte*)Keep(Marshal.StringToCoTaskMemUTF8(text));
 
+        public LagfairProperty Property(string name, double* values, int count, string? fix) => new LagfairProperty
+        {
+            name = Text(name),
+            values = values,
+            value_count = (nuint)count,
+            fix = Text(fix),
+        };
+
         public LagfairObject* Object(SceneObject? given)
         {
             if (given == null) return null;

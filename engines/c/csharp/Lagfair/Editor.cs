@@ -38,13 +38,7 @@ namespace Lagfair
             using var arena = new Arena();
             fixed (double* values = baseValue)
             {
-                var raw = new LagfairProperty
-                {
-                    name = arena.Text(name),
-                    values = values,
-                    value_count = (nuint)baseValue.Length,
-                    fix = null,
-                };
+                var raw = arena.Property(name, values, baseValue.Length, null);
                 Native.lagfair_editor_add_attribute(Raw, &raw).Check();
             }
         }
@@ -62,13 +56,7 @@ namespace Lagfair
             using var arena = new Arena();
             fixed (double* values = baseValue)
             {
-                var raw = new LagfairProperty
-                {
-                    name = arena.Text(name),
-                    values = values,
-                    value_count = (nuint)baseValue.Length,
-                    fix = arena.Text(fix),
-                };
+                var raw = arena.Property(name, values, baseValue.Length, fix);
                 Native.lagfair_editor_add_property(Raw, arena.Text(component), &raw).Check();
             }
         }
