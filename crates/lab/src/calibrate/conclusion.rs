@@ -12,6 +12,8 @@ const CURVE_STEPS: usize = 25;
 const WIDEST_USEFUL_MARGIN: f64 = 0.1;
 /// Far along a line through fewer rounds than this, even a wide interval can be too narrow.
 const FEWEST_TO_WITHDRAW: usize = 500;
+/// The share of its reach over which a curve rises to its limit.
+const EASING: f64 = 0.25;
 /// A shortfall this small is as good as parity.
 const NEGLIGIBLE: f64 = 0.005;
 
@@ -51,6 +53,19 @@ pub(super) fn positions(
         high: raw.high.clamp(value, 1.0),
     };
     raw.into_iter().zip(rising).map(widened).collect()
+}
+
+/// Where help levels off, the curve within reach ends well below the limit that follows it. Scores
+/// barely differ between the two, but a player would see the world leap at one latency, so the
+/// curve rises to meet the limit over the last part of its reach.
+fn ease_into_limit(curve: &mut [(f64, Estimate)], is_within_reach: impl Fn(f64) -> bool) {
+    let Some(last) = curve.iter().rposition(|&(ms, _)| is_within_reach(ms)) else { return };
+    let [(reach_ms, within), (_, beyond), ..] = curve[last..] else { return };
+    for (ms, position) in &mut curve[..=last] {
+        let share = ((*ms / reach_ms - 1.0) / EASING + 1.0).max(0.0);
+        position.value += (beyond.value - within.value) * share * share;
+        position.high = position.high.max(position.value);
+    }
 }
 
 /// Everything that the rounds say, ready to be read off.
@@ -161,7 +176,8 @@ impl<'a> Conclusion<'a> {
         fine_ms.sort_by(f64::total_cmp);
         fine_ms.dedup();
         let fine = positions(self.surface, self.observations, path, &fine_ms);
-        let fine: Vec<(f64, Estimate)> = fine_ms.into_iter().zip(fine).collect();
+        let mut fine: Vec<(f64, Estimate)> = fine_ms.into_iter().zip(fine).collect();
+        ease_into_limit(&mut fine, |ms| self.surface.shortfall(ms) < 0.0);
 
         let (mut points, mut from) = (Vec::new(), (0.0, 0.0));
         for stretch in fine.split_inclusive(|point| fixed_ms.contains(&point.0)) {
