@@ -42,6 +42,7 @@ mod delay_line;
 #[cfg(feature = "edit")]
 pub mod edit;
 mod estimator;
+mod exposure;
 #[cfg(any(feature = "edit", feature = "file"))]
 mod inbox;
 #[cfg(any(feature = "edit", feature = "trial"))]
@@ -63,6 +64,7 @@ pub use adjustment::Adjustment;
 pub use clock::millis;
 pub use compensator::Compensator;
 pub use estimator::{MAX_LATENCY_MS, Source};
+pub use exposure::Exposure;
 #[cfg(feature = "file")]
 pub use profile::{LoadError, ProfileWatcher};
 pub use profile::{Location, Object, Profile, ProfileError, Rule, Selection, spec};
