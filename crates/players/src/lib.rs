@@ -22,6 +22,7 @@
 mod aimer;
 mod dice;
 mod dodger;
+mod foresight;
 mod history;
 mod interceptor;
 mod person;
@@ -30,6 +31,7 @@ mod presser;
 pub use aimer::{AimAction, Aimer, Sight, Target};
 pub use dice::Dice;
 pub use dodger::{Dodger, Hold, Ship, Threat};
+pub use foresight::Foresight;
 pub use interceptor::{Glance, Interceptor, ShadowUse, Stroke};
 pub use person::{Aiming, Person, Population, Timing};
 pub use presser::Presser;
