@@ -1,6 +1,6 @@
 //! The game that a command plays: a reference game, or another program.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -22,6 +22,8 @@ pub struct Subject {
     /// slowest reply but at least 30]
     #[arg(long, value_name = "SECONDS", requires = "exec", value_parser = parse::seconds)]
     timeout: Option<Duration>,
+    #[arg(skip)]
+    profile: Option<PathBuf>,
 }
 
 /// Where an outside game's finished trials are kept, and whether to discard those already there.
@@ -37,6 +39,12 @@ impl Subject {
 
     pub fn name(&self) -> Option<&str> {
         self.game.as_deref()
+    }
+
+    /// Has a game that uses an engine plugin play by this file, wherever the command runs from.
+    pub fn play_by(&mut self, profile: &Path) -> Result<()> {
+        self.profile = Some(std::path::absolute(profile)?);
+        Ok(())
     }
 
     /// Returns how many trials to play at once.
@@ -74,6 +82,7 @@ impl Subject {
         let mut exec = Exec::start(ExecOptions {
             command: command.to_owned(),
             folder: folder.map(Path::to_owned),
+            profile: self.profile.clone(),
             by_person: false,
             jobs,
             timeout: self.timeout,

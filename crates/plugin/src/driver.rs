@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use lagfair::edit::{EDITOR_PORT, EditorLink};
 use lagfair::listen::{Listener, PROBE_PORT, Reading};
+use lagfair::trial::PROFILE_VARIABLE;
 use lagfair::{Compensator, MAX_LATENCY_MS, Profile, ProfileWatcher, millis};
 
 use crate::asked::Asked;
@@ -70,6 +71,8 @@ pub struct Driver {
     listened_at: Option<Duration>,
     readings: Vec<Reading>,
     watcher: Option<ProfileWatcher>,
+    /// The environment has named a profile, so the game's own is passed over.
+    is_profile_given: bool,
     editor: Option<EditorLink>,
     asked: Asked,
     chosen_delay_ms: f64,
@@ -78,7 +81,7 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// A game with no profile yet, for which nothing is changed.
+    /// A game with no profile yet, unless in development the environment's `LAGFAIR_PROFILE` names one.
     pub fn new(mut settings: Settings) -> Self {
         let mut notices = Vec::new();
         settings.mode = settings.mode.in_force(settings.development, &mut notices);
@@ -88,7 +91,9 @@ impl Driver {
             EditorLink::on_port(&settings.game, port).inspect_err(failed).ok()
         });
         let probe_port = settings.probe_port.filter(|_| settings.mode != Mode::Trials);
-        Self {
+        let given = std::env::var_os(PROFILE_VARIABLE);
+        let given = given.filter(|path| settings.development && !path.is_empty());
+        let mut driver = Self {
             player: Compensator::new(Profile::default()),
             settings,
             now: Duration::ZERO,
@@ -98,11 +103,17 @@ impl Driver {
             listened_at: None,
             readings: Vec::new(),
             watcher: None,
+            is_profile_given: false,
             editor,
             asked: Asked::default(),
             chosen_delay_ms: 0.0,
             imposed_ms: [None; 2],
+        };
+        if let Some(path) = given {
+            driver.load(path.into());
+            driver.is_profile_given = true;
         }
+        driver
     }
 
     /// The settings in force.
@@ -115,15 +126,18 @@ impl Driver {
         self.now
     }
 
-    /// Changes profile, unless rounds are being played by the present one.
+    /// Changes profile, unless the environment named the present one or rounds are being played by it.
     pub fn set_profile(&mut self, profile: Profile) {
-        if self.rounds.is_none() {
+        if self.rounds.is_none() && !self.is_profile_given {
             self.player.set_profile(profile);
         }
     }
 
     /// Loads a profile's file now. In development, loads it again whenever it changes.
     pub fn load(&mut self, path: PathBuf) {
+        if self.is_profile_given {
+            return;
+        }
         let watches = self.settings.development && self.settings.mode == Mode::Play;
         self.watcher = watches.then(|| ProfileWatcher::new(&path).ok()).flatten();
         match Profile::load(&path) {
@@ -134,8 +148,14 @@ impl Driver {
         }
     }
 
-    /// Logs a profile that cannot be used.
+    /// Logs that the game's own profile cannot be used.
     pub fn report_profile(&mut self, fault: impl std::fmt::Display) {
+        if !self.is_profile_given {
+            self.note_fault(fault);
+        }
+    }
+
+    fn note_fault(&mut self, fault: impl std::fmt::Display) {
         let has_none = self.player.profile().groups().is_empty();
         let result =
             if has_none { "The game runs unscaled" } else { "The last good profile stays" };
@@ -148,7 +168,7 @@ impl Driver {
         self.now = now;
         self.listen(several_players);
         if let Some(Err(fault)) = self.watcher.as_ref().map(|file| file.apply([&mut self.player])) {
-            self.report_profile(fault);
+            self.note_fault(fault);
         }
         if let Some(editor) = &mut self.editor {
             editor.poll([&mut self.player]);

@@ -52,8 +52,8 @@ mod scene;
 use bevy::prelude::*;
 use bevy::time::TimeSystems;
 pub use input::BotInput;
-pub use lagfair::technique;
 pub use lagfair::trial::Score;
+pub use lagfair::{Exposure, technique};
 pub use lagfair_players as players;
 use lagfair_plugin::Driver;
 pub use lagfair_plugin::{Client, Mode, Playtest, Settings};
@@ -76,7 +76,7 @@ pub mod prelude {
 pub struct LagfairPlugin {
     /// By default, the asset `lagfair.toml`.
     pub profile: ProfileSource,
-    /// By default, `development` is on in debug builds alone.
+    /// By default, `development` is on in debug builds, and with the feature of that name.
     pub settings: Settings,
     /// In development, delays input by this much from the start.
     pub input_delay_ms: f64,
@@ -101,7 +101,7 @@ impl Default for LagfairPlugin {
             profile: ProfileSource::Asset("lagfair.toml".into()),
             settings: Settings {
                 game: program.unwrap_or(usual.game),
-                development: cfg!(debug_assertions),
+                development: cfg!(any(debug_assertions, feature = "development")),
                 ..usual
             },
             input_delay_ms: 0.0,

@@ -38,6 +38,7 @@ const BREATHER: Duration = Duration::from_millis(1500);
 pub struct Rounds {
     declared: Score,
     score: Stored<f64>,
+    metrics: Vec<(Score, Stored<f64>)>,
     /// The score's system gives a running total.
     is_tally: bool,
     start: Option<Stored<()>>,
@@ -68,6 +69,7 @@ impl Rounds {
         Self {
             declared: score,
             score: Stored::new(system),
+            metrics: Vec::new(),
             is_tally: false,
             start: None,
             started: None,
@@ -84,6 +86,13 @@ impl Rounds {
             *total
         };
         Self { is_tally: true, ..Self::scored_by(score, tally) }
+    }
+
+    /// Adds another measure, which `system` gives as a round ends. Simulations and studies show it,
+    /// and `lagfair calibrate --score` can judge by it.
+    pub fn measuring<M>(mut self, metric: Score, system: impl IntoSystem<(), f64, M>) -> Self {
+        self.metrics.push((metric, Stored::new(system)));
+        self
     }
 
     /// The system that starts a round. It can read [`Round`].
@@ -175,7 +184,9 @@ fn direct(world: &mut World, mut taken: Local<Option<Rounds>>, mut last_score: L
     if taken.is_none() && world.resource::<Lagfair>().has_profile {
         *taken = world.remove_resource::<Rounds>();
         taken.iter().for_each(|rounds| {
-            world.resource_mut::<Lagfair>().driver.declare_rounds(rounds.declared.clone())
+            let metrics = rounds.metrics.iter().map(|(metric, _)| metric.clone()).collect();
+            let driver = &mut world.resource_mut::<Lagfair>().into_inner().driver;
+            driver.declare_rounds_with(rounds.declared.clone(), metrics);
         });
     }
     let Some(rounds) = &mut *taken else {
@@ -199,11 +210,7 @@ fn direct(world: &mut World, mut taken: Local<Option<Rounds>>, mut last_score: L
             lagfair.driver.note_lost_focus();
         }
         if ended || rounds.time_limit.is_some_and(|limit| now - since >= limit) {
-            let score = last_score.map(|score| score - score_before);
-            lagfair
-                .driver
-                .end_round(score.ok_or_else(|| "the score's system could not run".to_owned()));
-            world.remove_resource::<Round>();
+            end(world, rounds, last_score.map(|score| score - score_before));
             phase = Phase::Between;
         }
     }
@@ -253,6 +260,17 @@ fn start(world: &mut World, system: Option<&mut Stored<()>>) {
     if system.is_some_and(|system| system.run(world).is_none()) {
         warn!("the system that starts a round could not run");
     }
+}
+
+fn end(world: &mut World, rounds: &mut Rounds, score: Option<f64>) {
+    for (metric, system) in &mut rounds.metrics {
+        if let Some(value) = system.run(world) {
+            world.resource_mut::<Lagfair>().driver.note_metric(&metric.name, value);
+        }
+    }
+    let score = score.ok_or_else(|| "the score's system could not run".to_owned());
+    world.resource_mut::<Lagfair>().driver.end_round(score);
+    world.remove_resource::<Round>();
 }
 
 fn quit(world: &mut World) {

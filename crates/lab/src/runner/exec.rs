@@ -27,6 +27,8 @@ pub struct ExecOptions {
     pub command: String,
     /// Where it runs, if not here.
     pub folder: Option<PathBuf>,
+    /// A profile for an engine plugin to use in place of the game's own.
+    pub profile: Option<PathBuf>,
     /// Tells an engine plugin that a person plays, and not its bot.
     pub by_person: bool,
     /// How many copies to run at once.

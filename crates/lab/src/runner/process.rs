@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use lagfair::trial::{MAX_LINE_BYTES, MODE_VARIABLE, Request, send};
+use lagfair::trial::{MAX_LINE_BYTES, MODE_VARIABLE, PROFILE_VARIABLE, Request, send};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use serde_json::{Map, Value};
 
@@ -64,6 +64,7 @@ impl Process {
     pub(super) fn start(options: &ExecOptions) -> io::Result<Self> {
         let mut shell = shell(&options.command);
         shell.command_mut().env(MODE_VARIABLE, if options.by_person { "study" } else { "trials" });
+        shell.command_mut().envs(options.profile.iter().map(|path| (PROFILE_VARIABLE, path)));
         options.folder.iter().for_each(|folder| _ = shell.command_mut().current_dir(folder));
         let mut child = shell.spawn()?;
         let (Some(input), Some(output), Some(errors)) =

@@ -45,6 +45,9 @@ pub use crate::json_lines::send;
 /// The environment variable that tells an engine plugin who plays: `trials` for a bot, `study` for a
 /// person whose rounds come over the protocol, or `playtest`.
 pub const MODE_VARIABLE: &str = "LAGFAIR_MODE";
+/// The environment variable that names a file for an engine plugin to use in place of the game's own
+/// profile, in development.
+pub const PROFILE_VARIABLE: &str = "LAGFAIR_PROFILE";
 /// The metric in which a person's round reports the mean latency that it really had.
 pub const ACHIEVED_MS: &str = "achieved_ms";
 /// The metric that is 1 if a person's window lost the keyboard during the round.

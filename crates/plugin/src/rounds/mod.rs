@@ -9,7 +9,7 @@ use lagfair::UnknownName;
 use lagfair::link::Link;
 use lagfair::millis;
 use lagfair::trial::{
-    ACHIEVED_MS, Attribute, Greeting, LOST_FOCUS, MODE_VARIABLE, Outcome, Score, Trial,
+    ACHIEVED_MS, Attribute, Greeting, LOST_FOCUS, MODE_VARIABLE, Outcome, Score, Trial, Values,
 };
 pub use playtest::Playtest;
 
@@ -100,6 +100,7 @@ struct Round {
     total_ms: f64,
     frames: u32,
     lost_focus: bool,
+    metrics: Values,
 }
 
 impl Rounds {
@@ -132,12 +133,18 @@ impl Driver {
     /// Says that the game has rounds, and what their score is. The profile's groups become what
     /// rounds vary, so load it first. Only the first call counts, and none in ordinary play.
     pub fn declare_rounds(&mut self, score: Score) {
+        self.declare_rounds_with(score, Vec::new());
+    }
+
+    /// Likewise, for a game that reports these other measures through [`Self::note_metric`].
+    pub fn declare_rounds_with(&mut self, score: Score, metrics: Vec<Score>) {
         if self.rounds.is_some() {
             return;
         }
         let groups: Vec<_> =
             self.player.profile().groups().iter().map(Attribute::of_group).collect();
         let mut greeting = Greeting::new(&self.settings.game, groups, score);
+        greeting.metrics = metrics;
         greeting.supports.jitter = true;
         greeting.supports.adaptation = self.settings.mode == Mode::Trials;
         let source = match self.settings.mode {
@@ -177,6 +184,7 @@ impl Driver {
             total_ms: 0.0,
             frames: 0,
             lost_focus: false,
+            metrics: Values::new(),
         });
         rounds.update(self.now, self.player.measured_ms());
         self.impose();
@@ -195,14 +203,23 @@ impl Driver {
         current.for_each(|round| round.lost_focus = true);
     }
 
+    /// Gives one of the round's other measures, before it ends. One that is not finite is left out.
+    pub fn note_metric(&mut self, name: &str, value: f64) {
+        let current = self.rounds.as_mut().and_then(|rounds| rounds.current.as_mut());
+        if let Some(round) = current.filter(|_| value.is_finite()) {
+            round.metrics.insert(name.to_owned(), value);
+        }
+    }
+
     /// Ends the round with its score, or with why it has none.
     pub fn end_round(&mut self, score: Result<f64, String>) {
         let Some(rounds) = &mut self.rounds else { return };
         let Some(round) = rounds.current.take() else { return };
+        let outcome = |score| Outcome { metrics: round.metrics, ..Outcome::new(score) };
         let played = score.and_then(|score| match self.settings.mode {
             _ if !score.is_finite() => Err(format!("the score is {score}")),
-            Mode::Trials => Ok(Outcome::new(score)),
-            _ => Ok(Outcome::new(score)
+            Mode::Trials => Ok(outcome(score)),
+            _ => Ok(outcome(score)
                 .with(ACHIEVED_MS, round.total_ms / f64::from(round.frames))
                 .with(LOST_FOCUS, round.lost_focus.into())),
         });

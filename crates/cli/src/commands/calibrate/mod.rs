@@ -119,13 +119,14 @@ impl Base {
 }
 
 impl Calibrate {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         let score = ScoreChoice {
             metric: self.trials.score.clone(),
             lower_is_better: self.lower_is_better,
             span: self.span,
         };
         let base = self.profile.as_deref().map(Base::read).transpose()?;
+        self.profile.iter().try_for_each(|path| self.subject.play_by(path))?;
         let calibration = match self.subject.is_given() {
             true => self.by_trials(score, base.as_ref())?,
             false => self.by_log(&score, base.as_ref())?,

@@ -82,6 +82,7 @@ fn outside_game(draft: &Draft, interrupt: &Arc<AtomicBool>) -> Option<ExecOption
     Some(ExecOptions {
         command: draft.file.command.clone()?,
         folder: Some(draft.folder().to_owned()),
+        profile: None,
         by_person: true,
         jobs: 1,
         timeout: Some(LONGEST_ROUND),
