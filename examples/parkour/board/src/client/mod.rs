@@ -1,0 +1,113 @@
+//! A game's side of a board. One thread saves and another waits for the board, so that neither a
+//! frame nor the saving of a time waits for a server.
+
+mod courier;
+mod desk;
+mod saved;
+
+use std::path::Path;
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+
+pub use courier::Address;
+use courier::Courier;
+use desk::{Desk, Event};
+use saved::Saved;
+
+use crate::{Credentials, Refusal, Request, Standings, Time};
+
+/// What a game should show.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct View {
+    /// Who is logged in. They stay so when a board ends their session, and their times are kept for
+    /// their next login.
+    pub name: Option<String>,
+    /// A login is under way.
+    pub is_entering: bool,
+    /// The board's last word, with the times that it has yet to store.
+    pub standings: Standings,
+    /// How many of those there are.
+    pub unsent: usize,
+    /// What last went wrong, until something goes right.
+    pub trouble: Option<Refusal>,
+}
+
+/// A player's link to a board. Every method but `open` returns at once.
+pub struct Client {
+    events: Sender<Event>,
+    view: Arc<Mutex<Arc<View>>>,
+    desk: Option<JoinHandle<()>>,
+}
+
+impl Client {
+    /// Takes up the session that is saved in `folder`. With no server, the board is there too.
+    pub fn open(folder: &Path, server: Option<Address>) -> Result<Self, Refusal> {
+        let board = server.as_ref().map(Address::to_string).unwrap_or_default();
+        let mut desk = Desk::new(Saved::open(&folder.join("player.db"), board)?)?;
+        let mut courier = Courier::new(folder, server)?;
+        let view = Arc::new(Mutex::new(Arc::new(desk.view())));
+        let ((events, inbox), (errands, errand_queue)) = (mpsc::channel(), mpsc::channel());
+
+        let answers = events.clone();
+        thread::spawn(move || {
+            for request in errand_queue {
+                let answer = courier.carry(&request);
+                _ = answers.send(Event::Answered(request, answer));
+            }
+        });
+        let shown = Arc::clone(&view);
+        let desk = thread::spawn(move || {
+            let is_open = |event: &Event| !matches!(event, Event::Close);
+            for event in std::iter::once(Event::Refresh).chain(inbox).take_while(is_open) {
+                desk.handle(event);
+                desk.next_request().into_iter().for_each(|request| _ = errands.send(request));
+                let view = Arc::new(desk.view());
+                *shown.lock().unwrap_or_else(PoisonError::into_inner) = view;
+            }
+        });
+        Ok(Self { events, view, desk: Some(desk) })
+    }
+
+    /// How things stand.
+    pub fn view(&self) -> Arc<View> {
+        Arc::clone(&self.view.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Makes an account, and logs in.
+    pub fn sign_up(&self, credentials: Credentials) {
+        self.tell(Event::Enter(Request::SignUp(credentials)));
+    }
+
+    /// Logs in, until [`log_out`](Self::log_out).
+    pub fn log_in(&self, credentials: Credentials) {
+        self.tell(Event::Enter(Request::LogIn(credentials)));
+    }
+
+    /// Forgets the session. Unsent times wait for the same player's next login.
+    pub fn log_out(&self) {
+        self.tell(Event::LogOut);
+    }
+
+    /// Saves a time, and sends it.
+    pub fn record(&self, time: Time) {
+        self.tell(Event::Record(time));
+    }
+
+    /// Fetches the standings, and tries again with any unsent times.
+    pub fn refresh(&self) {
+        self.tell(Event::Refresh);
+    }
+
+    fn tell(&self, event: Event) {
+        _ = self.events.send(event);
+    }
+}
+
+impl Drop for Client {
+    /// Waits until every recorded time is saved, but not for the board.
+    fn drop(&mut self) {
+        self.tell(Event::Close);
+        _ = self.desk.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,69 @@
+//! What a client keeps between runs: a session's token, never a password, and unsent times.
+
+use std::path::Path;
+
+use rusqlite::{Connection, OptionalExtension, Result};
+
+use crate::database::{self, from_json, to_json};
+use crate::{Refusal, Standings, Time};
+
+#[derive(Clone)]
+pub(super) struct Session {
+    pub name: String,
+    pub token: String,
+    pub standings: Standings,
+}
+
+/// What is kept for one board.
+pub(super) struct Saved {
+    db: Connection,
+    board: String,
+}
+
+impl Saved {
+    pub fn open(path: &Path, board: String) -> Result<Self, Refusal> {
+        Ok(Self { db: database::open(path, *b"PkCl", include_str!("schema.sql"))?, board })
+    }
+
+    pub fn session(&self) -> Result<Option<Session>> {
+        let query = "SELECT name, token, standings FROM sessions WHERE board = ?";
+        self.db
+            .query_row(query, [&self.board], |row| {
+                Ok(Session { name: row.get(0)?, token: row.get(1)?, standings: from_json(row, 2)? })
+            })
+            .optional()
+    }
+
+    pub fn set_session(&self, session: Option<&Session>) -> Result<()> {
+        match session {
+            Some(Session { name, token, standings }) => self.db.execute(
+                "REPLACE INTO sessions VALUES (?, ?, ?, ?)",
+                (&self.board, name, token, to_json(standings)?),
+            ),
+            None => self.db.execute("DELETE FROM sessions WHERE board = ?", [&self.board]),
+        }
+        .map(drop)
+    }
+
+    pub fn keep(&self, id: &str, name: &str, time: &Time) -> Result<()> {
+        let values = (id, &self.board, name, to_json(time)?);
+        self.db.execute("INSERT INTO outbox VALUES (?, ?, ?, ?)", values).map(drop)
+    }
+
+    /// Oldest first.
+    pub fn unsent(&self, name: &str) -> Result<Vec<(String, Time)>> {
+        self.db
+            .prepare("SELECT id, time FROM outbox WHERE board = ? AND name = ? ORDER BY rowid")?
+            .query_map((&self.board, name), |row| Ok((row.get(0)?, from_json(row, 1)?)))?
+            .collect()
+    }
+
+    pub fn forget(&self, ids: &[&str]) -> Result<()> {
+        let query = "DELETE FROM outbox WHERE id IN (SELECT value FROM json_each(?))";
+        self.db.execute(query, [to_json(&ids)?]).map(drop)
+    }
+
+    pub fn new_id(&self) -> Result<String> {
+        self.db.query_row("SELECT hex(randomblob(16))", [], |row| row.get(0))
+    }
+}

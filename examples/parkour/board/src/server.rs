@@ -1,0 +1,61 @@
+//! A board over HTTP: one JSON request in, one JSON answer out.
+
+use std::io;
+use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use axum::extract::{ConnectInfo, DefaultBodyLimit, State};
+use axum::http::HeaderMap;
+use axum::routing::post;
+use axum::{Json, Router};
+use tokio::sync::Mutex;
+
+use crate::messages::MOST_BYTES;
+use crate::{Refusal, Reply, Request, Store};
+
+/// Serves a board until `stop` completes.
+pub fn serve(
+    store: Store,
+    listener: TcpListener,
+    stop: impl Future<Output = ()> + Send + 'static,
+) -> io::Result<()> {
+    let routes = Router::new()
+        .route("/", post(answer))
+        .layer(DefaultBodyLimit::max(MOST_BYTES))
+        .with_state(Arc::new(Mutex::new(store)));
+    listener.set_nonblocking(true)?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        let service = routes.into_make_service_with_connect_info::<SocketAddr>();
+        axum::serve(listener, service).with_graceful_shutdown(stop).await
+    })
+}
+
+/// Requests take turns, which also bounds the memory that hashing needs.
+async fn answer(
+    State(store): State<Arc<Mutex<Store>>>,
+    ConnectInfo(socket): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    Json(request): Json<Request>,
+) -> Json<Result<Reply, Refusal>> {
+    let (peer, mut store) = (peer(socket.ip(), &headers), store.lock_owned().await);
+    let answer = move || store.answer(&request, peer, SystemTime::now());
+    let answer = tokio::task::spawn_blocking(answer).await;
+    Json(match answer.unwrap_or_else(|panic| Err(Refusal::Storage(panic.to_string()))) {
+        Err(Refusal::Storage(cause)) => {
+            eprintln!("{cause}");
+            Err(Refusal::Storage("the server has a fault".to_owned()))
+        }
+        answer => answer,
+    })
+}
+
+/// A proxy on this machine adds the address that it saw last. Earlier ones are the client's word.
+fn peer(socket: IpAddr, headers: &HeaderMap) -> IpAddr {
+    let forwarded = || {
+        let list = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
+        list.rsplit(',').next()?.trim().parse().ok()
+    };
+    socket.to_canonical().is_loopback().then(forwarded).flatten().unwrap_or(socket)
+}

@@ -1,0 +1,67 @@
+//! Passwords and sessions.
+
+use argon2::{Argon2, PasswordHasher, PasswordVerifier};
+use rusqlite::{Connection, OptionalExtension};
+use sha2::{Digest, Sha256};
+
+use crate::{Credentials, Refusal, Reply};
+
+const DAY_S: i64 = 24 * 60 * 60;
+/// A session ends once it has gone unused for this long.
+const IDLE_S: i64 = 90 * DAY_S;
+
+fn hashed(token: &str) -> [u8; 32] {
+    Sha256::digest(token).into()
+}
+
+fn failed(cause: impl ToString) -> Refusal {
+    Refusal::Storage(cause.to_string())
+}
+
+pub(super) fn sign_up(db: &Connection, who: &Credentials, now: i64) -> Result<Reply, Refusal> {
+    let hash = Argon2::default().hash_password(who.password.as_bytes()).map_err(failed)?;
+    let added = db.execute(
+        "INSERT INTO accounts (name, password_hash) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        (&who.name, hash.to_string()),
+    )?;
+    if added == 0 {
+        return Err(Refusal::NameTaken);
+    }
+    start_session(db, db.last_insert_rowid(), who.name.clone(), now)
+}
+
+/// A name that is unknown is refused sooner than a wrong password, which tells only what the board
+/// shows anyway.
+pub(super) fn log_in(db: &Connection, who: &Credentials, now: i64) -> Result<Reply, Refusal> {
+    let query = "SELECT id, name, password_hash FROM accounts WHERE name = ?";
+    let found = db.query_row(query, [&who.name], |row| row.try_into()).optional()?;
+    let (account, name, hash): (i64, String, String) = found.ok_or(Refusal::WrongPassword)?;
+    let verdict = Argon2::default().verify_password(who.password.as_bytes(), hash.as_str());
+    verdict.map_err(|_| Refusal::WrongPassword)?;
+    start_session(db, account, name, now)
+}
+
+fn start_session(db: &Connection, account: i64, name: String, now: i64) -> Result<Reply, Refusal> {
+    let mut secret = [0; 16];
+    getrandom::fill(&mut secret).map_err(failed)?;
+    let token = format!("{:032x}", u128::from_le_bytes(secret));
+    db.execute("INSERT INTO sessions VALUES (?, ?, ?)", (hashed(&token), account, now))?;
+    Ok(Reply::LoggedIn { name, token })
+}
+
+/// The account whose session this is.
+pub(super) fn resume(db: &Connection, token: &str, now: i64) -> Result<i64, Refusal> {
+    let query = "SELECT account, used_at FROM sessions WHERE token_hash = ? AND used_at > ?";
+    let found = db.query_row(query, (hashed(token), now - IDLE_S), |row| row.try_into());
+    let (account, used_at): (i64, i64) = found.optional()?.ok_or(Refusal::SessionEnded)?;
+    // Once a day is enough, and spares most requests a write.
+    if now - used_at > DAY_S {
+        db.execute("UPDATE sessions SET used_at = ? WHERE token_hash = ?", (now, hashed(token)))?;
+    }
+    Ok(account)
+}
+
+pub(super) fn log_out(db: &Connection, token: &str) -> Result<Reply, Refusal> {
+    db.execute("DELETE FROM sessions WHERE token_hash = ?", [hashed(token)])?;
+    Ok(Reply::LoggedOut)
+}

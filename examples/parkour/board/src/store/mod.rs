@@ -1,0 +1,62 @@
+//! A board in an SQLite file.
+
+mod accounts;
+mod limits;
+mod times;
+
+use std::net::IpAddr;
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use limits::Limit;
+use rusqlite::Connection;
+
+use crate::messages::check_times;
+use crate::{Refusal, Reply, Request, database};
+
+/// Accounts, sessions and times.
+pub struct Store(Connection);
+
+impl Store {
+    /// Opens the board in this file, or starts one.
+    pub fn open(path: &Path) -> Result<Self, Refusal> {
+        database::open(path, *b"PkBd", include_str!("schema.sql")).map(Self)
+    }
+
+    /// Answers a request that came from `peer` at `now`.
+    pub fn answer(
+        &mut self,
+        request: &Request,
+        peer: IpAddr,
+        now: SystemTime,
+    ) -> Result<Reply, Refusal> {
+        let now = now.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
+        let db = &mut self.0;
+        match request {
+            Request::SignUp(credentials) => {
+                credentials.check()?;
+                Limit::of_address(peer).spend(db, now)?;
+                accounts::sign_up(db, credentials, now)
+            }
+            Request::LogIn(credentials) => {
+                credentials.check().map_err(|_| Refusal::WrongPassword)?;
+                let guesses = Limit::of_guesses(&credentials.name);
+                Limit::of_address(peer).spend(db, now)?;
+                guesses.spend(db, now)?;
+                let session = accounts::log_in(db, credentials, now)?;
+                guesses.forgive(db)?;
+                Ok(session)
+            }
+            Request::LogOut(token) => accounts::log_out(db, token),
+            Request::Sync { token, times } => {
+                let account = accounts::resume(db, token, now)?;
+                check_times(times)?;
+                if !times.is_empty() {
+                    Limit::of_uploads(account).spend(db, now)?;
+                    times::store(db, account, times, now)?;
+                }
+                Ok(Reply::Synced(times::standings(db, account)?))
+            }
+        }
+    }
+}

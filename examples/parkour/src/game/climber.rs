@@ -1,0 +1,124 @@
+//! The climber's body, which Avian moves and slides through the shaft.
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+
+use super::{Course, Footing, Intent, JumpPad, Motion, Movement, RideWall, Rope, StopNumber};
+
+/// Of the body.
+pub const RADIUS: f32 = 0.35;
+/// From the feet to the body's middle, where its entity is.
+pub const HALF_HEIGHT: f32 = 0.9;
+/// From the body's middle to the hand that catches a rope.
+pub const HAND: Vec3 = Vec3::new(0.0, 0.7, 0.0);
+/// Nearer than this counts as touching.
+const TOUCH: f32 = 0.06;
+/// The upward part of the steepest surface that can be stood on.
+const STANDABLE: f32 = 0.6;
+
+/// The player.
+#[derive(Component, Debug, Clone, Copy, Default)]
+#[require(Motion)]
+pub struct Climber {
+    /// Where they were before the last step.
+    pub(super) was_at: Vec3,
+    /// The last stop that they touched.
+    pub stop: usize,
+}
+
+impl Climber {
+    /// Where to draw them in a frame that falls between two steps.
+    pub fn shown_at(&self, body: &Transform, steps: &Time<Fixed>) -> Vec3 {
+        self.was_at.lerp(body.translation, steps.overstep_fraction())
+    }
+}
+
+/// Where the body is while it stands in the middle of a stop.
+pub(super) fn standing_on(course: &Course, stop: usize) -> Vec3 {
+    course.stops[stop].at + Vec3::Y * (HALF_HEIGHT + TOUCH / 3.0)
+}
+
+pub(super) fn spawn(mut commands: Commands, course: Res<Course>) {
+    let at = standing_on(&course, 0);
+    commands.spawn((
+        Name::new("Climber"),
+        Climber { was_at: at, stop: 0 },
+        Transform::from_translation(at),
+        RigidBody::Kinematic,
+        CustomPositionIntegration,
+        Collider::capsule(RADIUS, 2.0 * (HALF_HEIGHT - RADIUS)),
+    ));
+}
+
+pub(super) fn grab(
+    climber: Single<(&Transform, &mut Motion)>,
+    (intent, rules): (Res<Intent>, Res<Movement>),
+    space: SpatialQuery,
+    parents: Query<&ChildOf>,
+    ropes: Query<&GlobalTransform, With<Rope>>,
+) {
+    let (Transform { translation: at, .. }, mut motion) = climber.into_inner();
+    if !intent.grabs || matches!(motion.footing, Footing::Rope { .. }) {
+        return;
+    }
+    let within_reach = space.point_intersections(at + HAND, &default());
+    let rope = |grab: Entity| ropes.get(parents.get(grab).ok()?.parent()).ok();
+    if let Some(rope) = within_reach.into_iter().find_map(rope) {
+        motion.catch(*at, rope.translation(), &rules);
+    }
+}
+
+pub(super) fn advance(
+    climber: Single<(Entity, &Collider, &mut Transform, &mut Motion, &mut Climber)>,
+    (intent, rules, time): (Res<Intent>, Res<Movement>, Res<Time>),
+    physics: MoveAndSlide,
+    surfaces: Query<(&StopNumber, Has<RideWall>, Option<&JumpPad>)>,
+) {
+    let (entity, shape, mut transform, mut motion, mut climber) = climber.into_inner();
+    climber.was_at = transform.translation;
+    motion.accelerate(climber.was_at, &intent, &rules, time.delta_secs());
+    let is_rising = motion.velocity.y > 0.0;
+
+    let others = SpatialQueryFilter::from_excluded_entities([entity]);
+    let moved = physics.move_and_slide(
+        shape,
+        climber.was_at,
+        Quat::IDENTITY,
+        motion.velocity,
+        time.delta(),
+        &default(),
+        &others,
+        |_| MoveAndSlideHitResponse::Accept,
+    );
+    (transform.translation, motion.velocity) = (moved.position, moved.projected_velocity);
+
+    let (mut below, mut beside) = (None, None);
+    physics.intersections(
+        shape,
+        moved.position,
+        Quat::IDENTITY,
+        TOUCH,
+        &others,
+        |hit, _, normal| {
+            match surfaces.get(hit) {
+                Ok((_, true, _)) if normal.y.abs() < 0.1 => beside = Some(normal.with_y(0.0)),
+                Ok((stop, is_wall, pad)) if normal.y > STANDABLE && !is_rising => {
+                    below = Some((if is_wall { climber.stop } else { stop.0 }, pad));
+                }
+                _ => {}
+            }
+            true
+        },
+    );
+    match (below, beside) {
+        (Some((stop, pad)), _) => {
+            climber.stop = stop;
+            match pad {
+                Some(pad) => motion.throw(pad.launch_speed),
+                None => motion.land(),
+            }
+        }
+        (None, Some(normal)) if motion.footing != Footing::Ground => motion.ride(normal, &rules),
+        (None, _) => motion.slip(),
+    }
+}

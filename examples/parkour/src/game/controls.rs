@@ -1,0 +1,70 @@
+//! From keys and the mouse to what the climber means to do.
+
+use bevy::input::mouse::AccumulatedMouseMotion;
+use bevy::prelude::*;
+
+use super::{Phase, Run};
+
+/// Each key, and the way that it leads: to the right, and ahead.
+pub const STEERING: [(KeyCode, Vec2); 4] = [
+    (KeyCode::KeyW, Vec2::Y),
+    (KeyCode::KeyA, Vec2::NEG_X),
+    (KeyCode::KeyS, Vec2::NEG_Y),
+    (KeyCode::KeyD, Vec2::X),
+];
+/// Jumps from the ground or a wall.
+pub const JUMP: KeyCode = KeyCode::Space;
+/// Catches a rope and holds it, as the left mouse button does.
+pub const GRAB: KeyCode = KeyCode::KeyE;
+/// How far the view turns as the mouse moves.
+pub const RADIANS_PER_COUNT: f32 = 0.0022;
+const STEEPEST_LOOK: f32 = 1.5;
+
+/// What the player's hands are asking for.
+#[derive(Resource, Debug, Clone, Copy, Default)]
+pub struct Intent {
+    /// To the right and ahead, each from -1 to 1.
+    pub steer: Vec2,
+    /// Leftward from -Z, in radians.
+    pub yaw: f32,
+    /// Upward, in radians.
+    pub pitch: f32,
+    /// Jump was pressed since the last step.
+    pub jumps: bool,
+    /// Grab was pressed since the last step.
+    pub grabs: bool,
+    /// Grab is down.
+    pub holds: bool,
+}
+
+impl Intent {
+    /// The level direction of the keys, or zero.
+    pub fn direction(&self) -> Vec3 {
+        Quat::from_rotation_y(self.yaw)
+            * Vec3::new(self.steer.x, 0.0, -self.steer.y).normalize_or_zero()
+    }
+}
+
+pub(super) fn read(
+    keys: Res<ButtonInput<KeyCode>>,
+    buttons: Res<ButtonInput<MouseButton>>,
+    mouse: Res<AccumulatedMouseMotion>,
+    run: Res<Run>,
+    mut intent: ResMut<Intent>,
+) {
+    if matches!(run.phase, Phase::Idle | Phase::Finished) {
+        return;
+    }
+    let turn = mouse.delta * RADIANS_PER_COUNT;
+    intent.yaw = (intent.yaw - turn.x) % std::f32::consts::TAU;
+    intent.pitch = (intent.pitch - turn.y).clamp(-STEEPEST_LOOK, STEEPEST_LOOK);
+    intent.steer = STEERING.iter().filter(|(key, _)| keys.pressed(*key)).map(|(_, way)| way).sum();
+    // A frame can pass with no step, so a press waits for one.
+    intent.jumps |= keys.just_pressed(JUMP);
+    intent.grabs |= keys.just_pressed(GRAB) || buttons.just_pressed(MouseButton::Left);
+    intent.holds = keys.pressed(GRAB) || buttons.pressed(MouseButton::Left);
+}
+
+pub(super) fn forget_presses(mut intent: ResMut<Intent>) {
+    (intent.jumps, intent.grabs) = (false, false);
+}

@@ -1,0 +1,128 @@
+//! The course's solid parts and triggers, as named entities.
+
+use std::f32::consts::TAU;
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+
+use super::{Course, Leg, StopKind};
+
+/// From the shaft's middle to its rock.
+pub const SHAFT_RADIUS: f32 = 28.0;
+/// Of a platform.
+pub const THICKNESS: f32 = 0.6;
+const SHAFT_SIDES: u8 = 20;
+const GRAB_RADIUS: f32 = 1.0;
+
+/// A ledge or a jump pad.
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+pub struct Platform;
+
+/// A platform that throws the climber.
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+pub struct JumpPad {
+    /// Upward, in m/s.
+    pub launch_speed: f32,
+}
+
+/// The wide platform at either end of a segment.
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+pub struct Checkpoint;
+
+/// A wall that the climber can run along.
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+pub struct RideWall;
+
+/// A rope, whose entity is where it is tied. Its child `Grab` is where it can be caught.
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+pub struct Rope;
+
+/// The stop that an entity is or, for a wall or a rope, that it leads to.
+#[derive(Component, Clone, Copy, PartialEq, Eq)]
+pub struct StopNumber(pub usize);
+
+impl RideWall {
+    /// Thickness, height and length.
+    pub const SIZE: Vec3 = Vec3::new(0.6, 6.0, 9.5);
+}
+
+impl Rope {
+    /// Down to the knot.
+    pub const LENGTH: f32 = 7.0;
+}
+
+fn group(commands: &mut Commands, name: &'static str) -> ChildOf {
+    ChildOf(commands.spawn((Name::new(name), Transform::default())).id())
+}
+
+fn slab(size: Vec3) -> impl Bundle {
+    (RigidBody::Static, Collider::cuboid(size.x, size.y, size.z))
+}
+
+pub(super) fn build(mut commands: Commands, course: Res<Course>) {
+    let [platforms, checkpoints, walls, ropes] =
+        ["Platforms", "Checkpoints", "Walls", "Ropes"].map(|name| group(&mut commands, name));
+    for (number, stop) in course.stops.iter().enumerate() {
+        let named = |kind: &str| (Name::new(format!("{kind} {number}")), StopNumber(number));
+        let mut entity = commands.spawn((
+            course.pose(number).with_translation(stop.at - Vec3::Y * THICKNESS / 2.0),
+            slab(Vec3::new(stop.size, THICKNESS, stop.size)),
+        ));
+        match stop.kind {
+            StopKind::Ledge => entity.insert((named("Ledge"), Platform, platforms.clone())),
+            StopKind::Pad => entity.insert((
+                named("Pad"),
+                Platform,
+                JumpPad { launch_speed: 17.0 },
+                platforms.clone(),
+            )),
+            StopKind::Checkpoint => {
+                entity.insert((named("Checkpoint"), Checkpoint, checkpoints.clone()))
+            }
+        };
+
+        let from_last = |x: f32, y: f32, ahead: f32| {
+            course.pose(number - 1) * Transform::from_xyz(x, y, -ahead)
+        };
+        match stop.leg {
+            Leg::Hop | Leg::Launch => {}
+            Leg::Wall(side) => {
+                let pose = from_last(side * 1.9, 2.6, 8.75);
+                commands.spawn((
+                    named("Wall"),
+                    RideWall,
+                    pose,
+                    slab(RideWall::SIZE),
+                    walls.clone(),
+                ));
+            }
+            Leg::Rope => {
+                let grab = (
+                    Name::new("Grab"),
+                    Transform::from_xyz(0.0, -Rope::LENGTH, 0.0),
+                    Collider::sphere(GRAB_RADIUS),
+                    Sensor,
+                );
+                let pose = from_last(0.0, Rope::LENGTH + 2.9, 5.2);
+                commands.spawn((named("Rope"), Rope, pose, ropes.clone(), children![grab]));
+            }
+        }
+    }
+    enclose(&mut commands, course.height());
+}
+
+fn enclose(commands: &mut Commands, height: f32) {
+    let rock = group(commands, "Rock");
+    let size = Vec3::new(1.0, height + 40.0, SHAFT_RADIUS * TAU / f32::from(SHAFT_SIDES) + 1.0);
+    for side in 0..SHAFT_SIDES {
+        let turn = Quat::from_rotation_y(TAU * f32::from(side) / f32::from(SHAFT_SIDES));
+        let pose = Transform::from_rotation(turn)
+            * Transform::from_xyz(SHAFT_RADIUS + 0.5, height / 2.0, 0.0);
+        commands.spawn((Name::new(format!("Side {side}")), pose, slab(size), rock.clone()));
+    }
+}

@@ -1,0 +1,18 @@
+//! What a round of this game is, for playtests and calibration.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_lagfair::prelude::*;
+
+use crate::game::{Phase, Run};
+
+/// Someone who is stuck scores this.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+
+/// A round is one run of a segment, and its score is the time.
+pub fn rounds() -> Rounds {
+    Rounds::scored_by(Score::lower("seconds"), |run: Res<Run>| run.time.as_secs_f64())
+        .measuring(Score::lower("falls"), |run: Res<Run>| f64::from(run.falls))
+        .ended_when(|run: Res<Run>| run.phase == Phase::Finished || run.time >= TIME_LIMIT)
+}

@@ -1,0 +1,89 @@
+//! A runner's hands on the keys and the mouse.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::prelude::*;
+use bevy_lagfair::BotInput;
+use bevy_lagfair::players::{Aiming, Dice};
+
+use super::STEP_S;
+use super::tactics::Plan;
+use crate::game::{GRAB, JUMP, RADIANS_PER_COUNT, STEERING};
+
+/// A key helps if it leads within 67.5 degrees of the way wanted, which gives eight directions.
+const HELPS: f32 = 0.383;
+
+/// What the hands mean to do in one frame.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gesture {
+    pub steer: Vec2,
+    /// Leftward, in radians.
+    pub turn: f32,
+    pub jumps: bool,
+    pub grabs: bool,
+    pub holds: bool,
+}
+
+pub(super) struct Hands {
+    aiming: Aiming,
+    /// How long they take over a turn.
+    horizon_s: f32,
+    dice: Dice,
+    until_replan_s: f32,
+    /// The keys and the turn of the present plan.
+    planned: Gesture,
+    push_left_s: f32,
+    /// How much further the mouse goes than they mean.
+    slip: f32,
+    last: Gesture,
+}
+
+impl Hands {
+    pub fn new(aiming: Aiming, latency_s: f64, seed: u32) -> Self {
+        Self {
+            aiming,
+            horizon_s: (aiming.horizon_s + aiming.horizon_per_latency * latency_s) as f32,
+            dice: Dice::new(seed, 1),
+            until_replan_s: 0.0,
+            planned: Gesture::default(),
+            push_left_s: 0.0,
+            slip: 1.0,
+            last: Gesture::default(),
+        }
+    }
+
+    /// The keys and the turn for this frame. They follow the plan only as often as they rethink.
+    pub fn steer(&mut self, yaw: f32, plan: &Plan) -> Gesture {
+        if self.until_replan_s <= 0.0 {
+            self.until_replan_s += self.aiming.replan_s as f32;
+            let wanted = ops::atan2(-plan.look.x, -plan.look.z);
+            let error = (wanted - yaw + PI).rem_euclid(TAU) - PI;
+            let push = (Quat::from_rotation_y(-yaw) * plan.push).normalize_or_zero();
+            let way = Vec2::new(push.x, -push.z);
+            let keys = STEERING.iter().map(|(_, key)| *key).filter(|key| key.dot(way) > HELPS);
+            let turn = error * STEP_S / self.horizon_s.max(self.aiming.replan_s as f32);
+            self.planned = Gesture { steer: keys.sum(), turn, ..default() };
+            self.push_left_s = plan.push.length();
+            self.slip = 1.0 + (self.aiming.noise_along * self.dice.normal()) as f32;
+        }
+        let steer = if self.push_left_s > 0.0 { self.planned.steer } else { Vec2::ZERO };
+        self.until_replan_s -= STEP_S;
+        self.push_left_s -= STEP_S;
+        Gesture { steer, ..self.planned }
+    }
+
+    pub fn make(&mut self, gesture: Gesture, input: &mut BotInput) {
+        let last = std::mem::replace(&mut self.last, gesture);
+        let mut key = |key: KeyCode, was_down: bool, is_down: bool| {
+            if was_down != is_down {
+                input.key(key, is_down);
+            }
+        };
+        for (code, way) in STEERING {
+            key(code, last.steer.dot(way) > 0.0, gesture.steer.dot(way) > 0.0);
+        }
+        key(JUMP, last.jumps, gesture.jumps);
+        key(GRAB, last.holds, gesture.holds);
+        input.move_mouse(Vec2::NEG_X * gesture.turn * self.slip / RADIANS_PER_COUNT);
+    }
+}

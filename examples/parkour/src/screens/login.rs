@@ -1,0 +1,83 @@
+//! The login screen.
+
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::*;
+use parkour_board::Credentials;
+
+use super::widgets::{FAINT, Focus, INK, button, control, gap, label, panel, title};
+use super::{Action, Screen, board};
+use crate::records::Records;
+
+/// More than the board takes, so that it is the board that says what is too long.
+const LONGEST: usize = 200;
+const SHOWN: usize = 20;
+
+#[derive(Component, Debug, Clone, Copy, PartialEq)]
+pub(super) enum Field {
+    Name,
+    Password,
+}
+
+/// What has been typed. It goes when the screen does.
+#[derive(Resource, Default)]
+struct Typed([String; 2]);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Typed>()
+        .add_observer(submit)
+        .add_systems(OnEnter(Screen::Login), show)
+        .add_systems(OnExit(Screen::Login), |mut typed: ResMut<Typed>| *typed = default())
+        .add_systems(Update, (take_keys, echo).chain());
+}
+
+fn show(mut commands: Commands) {
+    let field = |field: Field, caption: &'static str| {
+        control(Action::Type(field), (field, label("", 19.0, INK)), label(caption, 15.0, FAINT))
+    };
+    commands.spawn((
+        panel(Screen::Login),
+        children![
+            title(),
+            field(Field::Name, "name"),
+            field(Field::Password, "password"),
+            gap(10.0),
+            button(Action::LogIn, "Log in", ""),
+            button(Action::SignUp, "Create account", ""),
+            button(Action::Exit, "Exit", ""),
+            board::status(),
+        ],
+    ));
+}
+
+/// It reads on every screen, so that keys from before this one are not typed into it.
+fn take_keys(mut keys: MessageReader<KeyboardInput>, focus: Res<Focus>, mut typed: ResMut<Typed>) {
+    for key in keys.read().filter(|key| key.state.is_pressed()) {
+        let Some(Action::Type(field)) = **focus else { continue };
+        let text = &mut typed.0[field as usize];
+        if key.logical_key == Key::Backspace {
+            text.pop();
+        } else if text.chars().count() < LONGEST {
+            text.extend(key.text.iter().flat_map(|text| text.chars()).filter(|c| !c.is_control()));
+        }
+    }
+}
+
+fn echo(typed: Res<Typed>, focus: Res<Focus>, mut fields: Query<(&Field, &mut Text)>) {
+    for (&field, mut text) in &mut fields {
+        let typed = typed.0[field as usize].chars();
+        let end = typed.clone().skip(typed.count().saturating_sub(SHOWN));
+        let caret = if **focus == Some(Action::Type(field)) { '_' } else { ' ' };
+        let shown = end.map(|c| if field == Field::Password { '*' } else { c }).chain([caret]);
+        text.set_if_neq(Text(shown.collect()));
+    }
+}
+
+fn submit(action: On<Action>, typed: Res<Typed>, records: Res<Records>) {
+    let [name, password] = &typed.0;
+    let credentials = || Credentials { name: name.trim().to_owned(), password: password.clone() };
+    match *action {
+        Action::LogIn => records.client.log_in(credentials()),
+        Action::SignUp => records.client.sign_up(credentials()),
+        _ => {}
+    }
+}
