@@ -180,6 +180,13 @@ macro_rules! engine {
                     size.as_ref().iter().all(|&part| part < 1e30).then_some(size)
                 }
 
+                /// A child's shape follows its place within its body, so with no body it stays.
+                fn ignores_scale(&self, entity: EntityRef) -> bool {
+                    entity.contains::<Collider>()
+                        && entity.contains::<ChildOf>()
+                        && !entity.contains::<ColliderTransform>()
+                }
+
                 fn resize(
                     &mut self,
                     world: &mut World,

@@ -25,6 +25,9 @@ pub(super) trait Engine: Send {
     /// The size of the box around an entity's own shape.
     fn size(&self, world: &World, entity: Entity) -> Option<Value>;
 
+    /// Whether the entity has a shape that the engine does not scale with its `Transform`.
+    fn ignores_scale(&self, entity: EntityRef) -> bool;
+
     /// Returns the size that the shape then has.
     fn resize(&mut self, world: &mut World, entity: Entity, size: Value) -> Option<Value>;
 
@@ -54,6 +57,18 @@ pub(super) fn is_collider(component: TypeId) -> bool {
 impl Engines {
     pub(super) fn size(&self, world: &World, entity: Entity) -> Option<Value> {
         self.0.iter().find_map(|engine| engine.size(world, entity))
+    }
+
+    /// The shapes at or under an entity that its `Transform` would leave as they are.
+    pub(super) fn left_behind(&self, world: &World, top: Entity) -> Vec<Entity> {
+        let (mut waiting, mut found) = (vec![top], Vec::new());
+        while let Some(Ok(entity)) = waiting.pop().map(|next| world.get_entity(next)) {
+            waiting.extend(entity.get::<Children>().into_iter().flatten());
+            if self.0.iter().any(|engine| engine.ignores_scale(entity)) {
+                found.push(entity.id());
+            }
+        }
+        found
     }
 
     pub(super) fn resize(

@@ -65,3 +65,25 @@ fn a_solid_waits_for_the_player_to_leave_its_way() {
         assert!(app.world().get::<Position>(on_top).unwrap().distance(Vec3::Y) < 0.02);
     }
 }
+
+#[test]
+fn a_trigger_grows_once_with_its_own_or_its_parents_size_whether_or_not_it_has_a_body() {
+    use avian3d::prelude::*;
+
+    for (object, has_body) in [("Grab", false), ("Rope", false), ("Grab", true), ("Rope", true)] {
+        let profile = doubling(&format!("{{ object = '{object}' }}"));
+        let mut app = app_with((TransformPlugin, PhysicsPlugins::default(), plugin(&profile)));
+        let rope = app.world_mut().spawn((Name::new("Rope"), Transform::IDENTITY)).id();
+        if has_body {
+            app.world_mut().entity_mut(rope).insert(RigidBody::Static);
+        }
+        let grab = (Name::new("Grab"), Collider::sphere(1.0), Sensor, ChildOf(rope));
+        let grab = app.world_mut().spawn(grab).id();
+        for (latency_ms, radius) in [(0.0, 1.0), (100.0, 2.0), (0.0, 1.0)] {
+            move_to(&mut app, latency_ms);
+            frames(&mut app, 5);
+            let shape = app.world().get::<Collider>(grab).unwrap().shape_scaled();
+            assert_eq!(shape.as_ball().unwrap().radius, radius, "{object} {has_body}");
+        }
+    }
+}
