@@ -21,7 +21,9 @@ impl<Id: Copy + Eq + Hash, Key: Clone + Eq + Hash> Bindings<Id, Key> {
             if objects.len() == MOST_OBJECTS {
                 break;
             }
-            let Some(description) = scene.describe(id) else { continue };
+            let Some(description) = scene.describe(id).filter(|_| !scene.is_machinery(id)) else {
+                continue;
+            };
             if depth < DEEPEST {
                 let children = scene.children(Some(id)).into_iter();
                 waiting.extend(children.map(|child| (child, Some(objects.len()), depth + 1)));

@@ -44,6 +44,12 @@ pub trait Scene: World<<Self as Scene>::Key, Value> {
         as_part: bool,
     ) -> Result<Size<Self::Key>, String>;
 
+    /// Whether an object belongs to the engine, so that the editor leaves it out. A profile can
+    /// still name it.
+    fn is_machinery(&mut self, _id: Self::Id) -> bool {
+        false
+    }
+
     /// How fast the game's clock runs.
     fn game_speed(&self) -> Self::Key;
 

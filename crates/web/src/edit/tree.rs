@@ -53,6 +53,21 @@ pub(super) fn numbers(values: &[f64]) -> String {
     values.iter().take(4).map(|&value| number(value)).collect::<Vec<_>>().join(", ")
 }
 
+/// Each class that is some object's own, with its first object and the number that it would pick.
+fn classes(objects: &[Entry]) -> BTreeMap<&str, (&Entry, usize)> {
+    let mut classes = BTreeMap::new();
+    for (entry, class) in objects.iter().filter_map(|each| Some((each, each.classes.first()?))) {
+        classes.entry(class.as_str()).or_insert((entry, 0));
+    }
+    for class in objects.iter().flat_map(|entry| &entry.classes) {
+        classes.entry(class).and_modify(|(_, count)| *count += 1);
+    }
+    // One that has a single object of its own name, as a resource does, would be listed twice.
+    classes
+        .retain(|class, (first, count)| *count > 1 || first.path.strip_prefix('/') != Some(class));
+    classes
+}
+
 impl Tree {
     pub(super) fn new(mut catalogue: Catalogue) -> Self {
         for (index, entry) in catalogue.objects.iter_mut().enumerate() {
@@ -60,15 +75,7 @@ impl Tree {
         }
         let mut tree = Self::default();
         catalogue.attributes.iter().for_each(|each| tree.add_value(Kind::Attribute, each, None));
-        let mut classes = BTreeMap::<&str, (&Entry, usize)>::new();
-        for entry in &catalogue.objects {
-            entry
-                .classes
-                .iter()
-                .take(1)
-                .for_each(|class| classes.entry(class).or_insert((entry, 0)).1 += 1);
-        }
-        for (class, (first, count)) in classes {
+        for (class, (first, count)) in classes(&catalogue.objects) {
             let node = tree.add(
                 Kind::Class,
                 class,
@@ -94,14 +101,21 @@ impl Tree {
         self.nodes.get(index + 1).is_some_and(|next| next.parent == Some(index))
     }
 
-    /// The nodes of a kind whose path or class holds every word.
+    /// The nodes of a kind whose path or class holds every word. Those with one in their own name come
+    /// first, or else an object's many parts would bury the next object.
     pub(super) fn search(&self, words: &str, kind: Option<Kind>) -> Vec<usize> {
         let words: Vec<String> = words.split_whitespace().map(str::to_lowercase).collect();
         let found = |node: &Node| {
             kind.is_none_or(|kind| kind == node.kind)
                 && words.iter().all(|word| node.searched.contains(word))
         };
-        (0..self.nodes.len()).filter(|&index| found(&self.nodes[index])).collect()
+        let mut all: Vec<_> =
+            (0..self.nodes.len()).filter(|&index| found(&self.nodes[index])).collect();
+        all.sort_by_cached_key(|&index| {
+            let name = self.nodes[index].name.to_lowercase();
+            !words.iter().any(|word| name.contains(word))
+        });
+        all
     }
 
     /// The nodes that have only open ones above them.

@@ -11,6 +11,21 @@ use bevy::reflect::TypeRegistry;
 
 use super::physics::{COLLIDER, is_collider};
 
+/// What a game sets of the engine's own. The rest is worked out from these, or is its machinery.
+const ENGINES_SETTINGS: [&str; 11] = [
+    COLLIDER,
+    "Transform",
+    "AngularDamping",
+    "Friction",
+    "Gravity",
+    "GravityScale",
+    "LinearDamping",
+    "Mass",
+    "MaxAngularSpeed",
+    "MaxLinearSpeed",
+    "Restitution",
+];
+
 #[derive(Default)]
 pub(super) struct Kinds(HashMap<ArchetypeId, Option<Arc<Kind>>>);
 
@@ -49,9 +64,14 @@ impl Part {
         !self.type_path.starts_with("bevy_") && !self.type_path.starts_with("avian")
     }
 
-    /// Bevy's own numbers can be scaled too, but would bury the game's in the editor.
-    pub(super) fn is_listed(&self) -> bool {
+    /// Whether it alone makes an entity something that a profile can pick.
+    fn makes_an_object(&self) -> bool {
         !self.type_path.starts_with("bevy_") || self.name == "Transform"
+    }
+
+    /// The engine's other numbers can be scaled too, but would bury the game's in the editor.
+    pub(super) fn is_listed(&self) -> bool {
+        self.is_games() || ENGINES_SETTINGS.contains(&self.name)
     }
 }
 
@@ -59,7 +79,7 @@ impl Part {
 pub(crate) fn is_worth_watching(world: &World, component: ComponentId) -> bool {
     let (info, registry) =
         (world.components().get_info(component), world.resource::<AppTypeRegistry>().read());
-    info.and_then(|info| Part::of(info, &registry)).is_some_and(|part| part.is_listed())
+    info.and_then(|info| Part::of(info, &registry)).is_some_and(|part| part.makes_an_object())
 }
 
 impl Kinds {
@@ -73,14 +93,16 @@ impl Kinds {
                 .iter_components()
                 .filter_map(|id| world.components().get_info(id));
             let mut parts: Vec<_> = infos.filter_map(|info| Part::of(info, &registry)).collect();
-            parts.sort_by_key(|part| (!part.is_games(), !part.is_listed(), part.name));
+            parts.sort_by_key(|part| {
+                (!part.is_games(), !part.is_listed(), !part.makes_an_object(), part.name)
+            });
             let resource = match entity.contains::<IsResource>() {
-                true => Some(parts.first().filter(|part| part.is_listed())?.name),
+                true => Some(parts.first().filter(|part| part.makes_an_object())?.name),
                 false => None,
             };
             let can_be_picked = entity.contains::<Name>()
                 || entity.contains::<Children>()
-                || parts.iter().any(Part::is_listed);
+                || parts.iter().any(Part::makes_an_object);
             let names = parts.iter().map(|part| part.name.to_owned()).collect();
             can_be_picked.then(|| Arc::new(Kind { parts, names, resource }))
         };

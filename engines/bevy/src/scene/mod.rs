@@ -216,9 +216,9 @@ impl Scene for Entities<'_> {
     fn members(&mut self, id: Entity) -> Members {
         let mut members = Members::default();
         let Some(kind) = self.memory.kinds.of(self.world, id) else { return members };
-        for part in &kind.parts {
-            let mut properties =
-                if part.is_listed() { self.properties(id, part) } else { Vec::new() };
+        let games_parts = kind.parts.iter().filter(|part| part.is_games()).count();
+        for part in kind.parts.iter().filter(|part| part.is_listed()) {
+            let mut properties = self.properties(id, part);
             if part.is_games() {
                 members.properties.extend(properties.iter().cloned());
                 properties.retain(|_| kind.resource.is_none());
@@ -226,6 +226,11 @@ impl Scene for Entities<'_> {
             if part.reflect.is_none() && part.is_games() {
                 let fix = Some(format!("add #[reflect(Component)] to {}", part.name));
                 properties.push(Property { name: "its fields".to_owned(), value: Vec::new(), fix });
+            }
+            // The game's own numbers are the object's, and a marker has none.
+            let is_repeated = part.is_games() && part.reflect.is_some() && games_parts == 1;
+            if is_repeated || (properties.is_empty() && part.name != physics::COLLIDER) {
+                continue;
             }
             members.components.push(Component { name: part.name.to_owned(), properties });
         }
@@ -269,9 +274,19 @@ impl Scene for Entities<'_> {
             Some(other) => return Err(format!("{other} has no size. Name one of its properties")),
         };
         let key = Key { entity, what };
-        lagfair::World::read(self, &key)
-            .map(|_| Size { keys: vec![key], passes_down: false })
-            .ok_or(fix.to_owned())
+        lagfair::World::read(self, &key).ok_or(fix)?;
+        let mut keys = vec![key];
+        if what == What::Scale {
+            let shapes = self.memory.physics.left_behind(self.world, entity).into_iter();
+            keys.extend(shapes.map(|entity| Key { entity, what: What::Collider }));
+        }
+        Ok(Size { keys, passes_down: false })
+    }
+
+    fn is_machinery(&mut self, id: Entity) -> bool {
+        let kind = self.memory.kinds.of(self.world, id);
+        self.world.get::<Children>(id).is_none()
+            && kind.is_none_or(|kind| !kind.parts.iter().any(Part::is_listed))
     }
 
     fn game_speed(&self) -> Key {

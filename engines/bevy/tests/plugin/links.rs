@@ -3,6 +3,7 @@
 use std::io::BufReader;
 use std::net::{TcpListener, UdpSocket};
 
+use avian3d::prelude::{Position, SubstepCount};
 use bevy::prelude::*;
 use bevy_lagfair::{Client, Mode, Playtest, ProfileSource};
 use lagfair::edit::{FromEditor, FromGame, Sample, read_message, write_message};
@@ -77,6 +78,8 @@ fn the_editor_lists_base_values_and_what_cannot_be_scaled() {
         .spawn((Name::new("Orc"), ENEMY, Gravity(9.8)))
         .id();
     lagfair(&mut app).scale("window", 80.0);
+    app.register_type::<SubstepCount>().init_resource::<SubstepCount>();
+    app.register_type::<Position>().world_mut().entity_mut(orc).insert(Position::default());
 
     let mut link = editor.accept().unwrap().0;
     let profile = doubling(&format!("{SPEED}, {{ class = 'Gravity', property = '0' }}"));
@@ -105,6 +108,7 @@ fn the_editor_lists_base_values_and_what_cannot_be_scaled() {
     let [orc] = &catalogue.objects[..] else { panic!("{:?}", catalogue.objects) };
     assert_eq!((orc.path.as_str(), &orc.properties[0].value[..]), ("/Orc", &[10.1_f32.into()][..]));
     assert!(orc.properties[4].fix.as_ref().unwrap().contains("immutable"));
+    assert!(orc.components.iter().map(|each| &each.name).eq(["Enemy", "Gravity"]));
 }
 
 #[test]

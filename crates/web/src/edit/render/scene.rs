@@ -56,11 +56,15 @@ pub(super) fn scene(bench: &Workbench, tab: &Tab) -> Markup {
 fn row(tree: &Tree, browser: &Browser, index: usize) -> Markup {
     let (node, is_open, is_flat) =
         (&tree.nodes[index], browser.open.contains(&index), browser.is_searching());
-    let about = node.fix.as_ref().map_or(format!("{} {}", node.kind.name(), node.path), |fix| {
-        format!("Cannot be scaled: {fix}")
-    });
+    // Something with no size of its own may still hold values.
+    let is_stuck = node.fix.is_some() && !tree.has_children(index);
+    let (detail, about) = match &node.fix {
+        Some(fix) if is_stuck => ("cannot scale", format!("Cannot be scaled: {fix}")),
+        Some(fix) => ("no size", format!("Cannot be resized: {fix}")),
+        None => (&*node.detail, format!("{} {}", node.kind.name(), node.path)),
+    };
     html! {
-        div.node.stuck[node.fix.is_some()] id={ "node" (index) } style={ "padding-left:" (if is_flat { 0 } else { 12 * node.depth.min(12) }) "px" } {
+        div.node.stuck[is_stuck] id={ "node" (index) } style={ "padding-left:" (if is_flat { 0 } else { 12 * node.depth.min(12) }) "px" } {
             @if !is_flat && tree.has_children(index) {
                 button.fold type="button" aria-expanded=(is_open) aria-label={ "Open " (node.name) } data-click=(Action::Expand { node: index }) {}
             } @else { span.fold {} }
@@ -68,7 +72,7 @@ fn row(tree: &Tree, browser: &Browser, index: usize) -> Markup {
                 input type="checkbox" checked[browser.picked.contains(&index)] data-click=(Action::Pick { node: index, range: false });
                 i class=(node.kind.name()) aria-hidden="true" {}
                 span.name.flat[is_flat] { bdi { (if is_flat { &node.path } else { &node.name }) } }
-                small { (if node.fix.is_some() { "cannot scale" } else { &node.detail }) }
+                small { (detail) }
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The column on the right.
 
+use lagfair::edit::{LiveValue, MOST_LIVE_VALUES};
 use lagfair_games::live::TITLES;
 use maud::{Markup, html};
 
@@ -9,6 +10,12 @@ use crate::edit::action::Action;
 use crate::edit::tab::Tab;
 use crate::edit::tree::numbers;
 use crate::edit::workbench::Workbench;
+
+/// The same value of two objects, such as `Ledge 1: scale` and `Ledge 2: scale`.
+fn are_alike(a: &LiveValue, b: &LiveValue) -> bool {
+    let [a_what, b_what] = [a, b].map(|value| value.name.rsplit_once(':').map(|(_, what)| what));
+    a_what.is_some() && (a_what, &a.base, &a.effective) == (b_what, &b.base, &b.effective)
+}
 
 pub(super) fn live(bench: &Workbench) -> Markup {
     let status = bench.games.last().map(|game| &game.status);
@@ -20,8 +27,12 @@ pub(super) fn live(bench: &Workbench) -> Markup {
                 Some([]) => p.hint { "Nothing is being scaled." },
                 Some(values) => div.values { table {
                     tr { td {} th title="The game's own value" { "Base" } th title="With help" { "Effective" } }
-                    @for value in values.iter().take(lagfair::edit::MOST_LIVE_VALUES) {
-                        tr { th title=(value.name) { (value.name) } td { (numbers(&value.base)) } td.effective { (numbers(&value.effective)) } }
+                    @for alike in values[..values.len().min(MOST_LIVE_VALUES)].chunk_by(are_alike) {
+                        @let LiveValue { name, base, effective } = &alike[0];
+                        tr {
+                            th title=(name) { (name) @if alike.len() > 1 { " and " (alike.len() - 1) " more" } }
+                            td { (numbers(base)) } td.effective { (numbers(effective)) }
+                        }
                     }
                 } },
             }

@@ -55,13 +55,9 @@ impl Browser {
     }
 
     pub(super) fn pick(&mut self, node: usize, range: bool) {
-        let Ok(row) = self.rows.binary_search(&node) else { return };
-        match self
-            .last_picked
-            .replace(node)
-            .filter(|_| range)
-            .and_then(|last| self.rows.binary_search(&last).ok())
-        {
+        let row_of = |node: usize| self.rows.iter().position(|&shown| shown == node);
+        let Some(row) = row_of(node) else { return };
+        match self.last_picked.replace(node).filter(|_| range).and_then(row_of) {
             Some(last) => self.picked.extend(&self.rows[last.min(row)..=last.max(row)]),
             None if self.picked.remove(&node) => {}
             None => _ = self.picked.insert(node),
