@@ -49,6 +49,7 @@ mod rounds;
 mod scaling;
 mod scene;
 
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::time::TimeSystems;
 pub use input::BotInput;
@@ -138,6 +139,15 @@ impl Plugin for LagfairPlugin {
             app.add_plugins((input::plugin, rounds::plugin));
             #[cfg(feature = "overlay")]
             app.add_plugins(overlay::plugin);
+        }
+    }
+
+    /// Trials keep every core busy with a copy of the game, so threads within one only cost time.
+    fn cleanup(&self, app: &mut App) {
+        if app.world().resource::<Lagfair>().mode() == Mode::Trials {
+            for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+                schedule.set_executor(SingleThreadedExecutor::new());
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use lagfair::Profile;
 use lagfair::link::Jitter;
 use lagfair_lab::{Grid, Replication, simulate};
 
@@ -56,7 +57,7 @@ pub struct Simulate {
 }
 
 impl Simulate {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         if let Some(name) = self
             .subject
             .name()
@@ -85,6 +86,12 @@ impl Simulate {
             "--participants is for a study. For a game, give --rounds"
         );
         let profile = self.profile.as_deref().map(load_profile).transpose()?;
+        // A file that names no targets is only curves for the game's own groups.
+        let is_whole = self.set.is_empty()
+            && profile.iter().flat_map(Profile::groups).all(|group| group.targets.is_some());
+        if let Some(path) = self.profile.as_ref().filter(|path| is_whole && path.is_file()) {
+            self.subject.play_by(path)?;
+        }
         let (jitter, median_ms) = self.jitter.read()?;
         let usual_ms =
             median_ms.map_or(vec![0.0, 60.0, 120.0, 250.0], |median_ms| vec![0.0, median_ms]);
