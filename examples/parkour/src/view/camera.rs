@@ -65,13 +65,26 @@ pub(super) fn follow(
     if let Projection::Perspective(lens) = &mut *projection {
         lens.fov = FIELD_OF_VIEW + sway.widening;
     }
-    *pose = if run.phase == Phase::Idle {
-        let turn =
-            Quat::from_rotation_y(time.elapsed_secs_wrapped() * std::f32::consts::TAU / 180.0);
-        Transform::from_translation(turn * Vec3::new(23.0, 5.0, 9.0))
-            .looking_at(turn * Vec3::new(8.0, 7.0, -8.0), Vec3::Y)
-    } else {
-        Transform::from_translation(climber.shown_at(body, &steps) + EYES - Vec3::Y * sway.dip[1])
-            .with_rotation(Quat::from_euler(EulerRot::YXZ, intent.yaw, intent.pitch, sway.roll))
+    let eyes =
+        Transform::from_translation(climber.shown_at(body, &steps) + EYES - Vec3::Y * sway.dip[1]);
+    *pose = match run.phase {
+        Phase::Idle => drifting(time.elapsed_secs_wrapped()),
+        Phase::Finished => {
+            let way_out = eyes.looking_at(Vec3::Y * (eyes.translation.y + 9.0), Vec3::Y);
+            let mut turning = eyes.with_rotation(pose.rotation);
+            turning.rotation.smooth_nudge(&way_out.rotation, 1.2, seconds);
+            turning
+        }
+        Phase::Countdown | Phase::Running => {
+            eyes.with_rotation(Quat::from_euler(EulerRot::YXZ, intent.yaw, intent.pitch, sway.roll))
+        }
     };
+}
+
+/// Once around the shaft in three minutes, outside the course.
+fn drifting(seconds: f32) -> Transform {
+    let angle = seconds * std::f32::consts::TAU / 180.0;
+    let (turn, height) = (Quat::from_rotation_y(angle), 13.0 - 7.0 * ops::cos(angle));
+    Transform::from_translation(turn * Vec3::new(25.5, height, 1.0))
+        .looking_at(turn * Vec3::new(6.0, height, -10.0), Vec3::Y)
 }

@@ -45,7 +45,7 @@ fn stop(parts: &mut Parts, shop: &mut Workshop, number: usize, stop: &Stop) {
         StopKind::Pad => PAD,
         StopKind::Checkpoint => CHECKPOINT,
     };
-    let (glow, iron) = (shop.glowing(colour, 4.0), shop.matte(IRON));
+    let (glow, iron) = (shop.glowing(colour, 2.5), shop.matte(IRON));
     parts.spawn((shop.mesh(boulder(number, half)), shop.matte(STONE)));
     let rim = shop.mesh(Cuboid::new(stop.size, 0.05, 0.05));
     for side in 0..4u8 {
@@ -76,7 +76,7 @@ fn stop(parts: &mut Parts, shop: &mut Workshop, number: usize, stop: &Stop) {
         StopKind::Checkpoint => {
             let gate = Torus { minor_radius: 0.09, major_radius: half }.mesh().major_resolution(48);
             let upright = at(0.0, 1.3, 0.0).with_rotation(Quat::from_rotation_x(FRAC_PI_2));
-            parts.spawn((shop.mesh(gate), shop.glowing(colour, 7.0), upright));
+            parts.spawn((shop.mesh(gate), shop.glowing(colour, 2.5), upright));
             parts.spawn((lamp(colour, 260_000.0, 11.0), at(0.0, 2.6, 0.0)));
         }
     }

@@ -27,8 +27,8 @@ pub(super) fn dress(
     let (hemp, timber) =
         (shop.glowing(Color::srgb(0.7, 0.5, 0.3), 0.4), shop.matte(Color::srgb(0.4, 0.26, 0.16)));
     let (line, knot) =
-        (shop.mesh(Cylinder::new(0.035, Rope::LENGTH)), shop.mesh(Sphere::new(0.16)));
-    let glow = shop.glowing(KNOT, 9.0);
+        (shop.mesh(Cylinder::new(0.035, Rope::LENGTH)), shop.mesh(Sphere::new(0.13)));
+    let glow = shop.glowing(KNOT, 4.0);
     for (rope, pose) in &ropes {
         let to_rock = SHAFT_RADIUS + 3.0 - pose.translation.xz().length();
         let beam = (
@@ -43,12 +43,8 @@ pub(super) fn dress(
             Transform::default(),
             children![
                 (line.clone(), hemp.clone(), Transform::from_translation(AT_REST / 2.0)),
-                (
-                    knot.clone(),
-                    glow.clone(),
-                    lamp(KNOT, 40_000.0, 5.0),
-                    Transform::from_translation(AT_REST)
-                ),
+                (knot.clone(), glow.clone(), Transform::from_translation(AT_REST)),
+                (lamp(KNOT, 40_000.0, 5.0), Transform::from_translation(AT_REST * 0.95)),
             ],
         );
         commands.entity(rope).with_child(beam).with_child(cord);
@@ -64,7 +60,7 @@ pub(super) fn swing(
     let (body, climber, motion) = *climber;
     // Ahead and to the right, where the eyes can see it.
     let ahead = motion.velocity.with_y(0.0).normalize_or_zero();
-    let grip = HAND * 0.6 + ahead * 0.9 + ahead.cross(Vec3::Y) * 0.4;
+    let grip = HAND * 0.6 + ahead * 1.1 + ahead.cross(Vec3::Y) * 0.5;
     let hand = climber.shown_at(body, &steps) + grip;
     for (mut cord, mut pose, parent) in &mut cords {
         let Ok(rope) = ropes.get(parent.parent()) else { continue };
