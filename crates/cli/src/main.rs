@@ -23,11 +23,11 @@ use clap::Parser;
     max_term_width = 100,
     after_help = "\
 Examples:
-  lagfair play                               Feel what latency does, and what help gives back
-  lagfair calibrate flappy                   Find the help that a reference game needs
-  lagfair calibrate --exec './my-game --bot' The same for your own game
-  lagfair probe                              Measure a stream's latency for the games on its host
-  lagfair edit lagfair.toml                  Tune a profile while the game runs"
+  lagfair play                               # feel what latency does, and what help gives back
+  lagfair calibrate flappy                   # find the help that a reference game needs
+  lagfair calibrate --exec './my-game --bot' # the same for your own game
+  lagfair probe                              # measure a stream's latency for the games on its host
+  lagfair edit lagfair.toml                  # tune a profile while the game runs"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -52,3 +52,6 @@ fn main() -> ExitCode {
         _ => ExitCode::FAILURE,
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -5,6 +5,10 @@ use crate::output;
 
 /// List the reference games, with their attributes, techniques, scores and settings
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lagfair games
+  lagfair games --json")]
 pub struct Games {
     /// Print each game's greeting as JSON
     #[arg(long)]

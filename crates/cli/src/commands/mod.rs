@@ -1,5 +1,6 @@
 mod calibrate;
 mod compare;
+mod completions;
 mod edit;
 mod eval;
 mod games;
@@ -34,12 +35,20 @@ pub enum Command {
     Init(init::Init),
     Games(games::Games),
     /// Answer the trial protocol as a reference game, on standard input and output
+    #[command(after_help = "\
+Examples:
+  lagfair respond aim
+  lagfair calibrate --exec 'ssh big-machine lagfair respond tanks' --jobs 32")]
     Respond {
         /// A reference game
         game: String,
     },
     /// Print the JSON Schema of a profile, for editors
+    #[command(after_help = "\
+Examples:
+  lagfair schema > profile.schema.json")]
     Schema,
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -58,6 +67,7 @@ impl Command {
             Self::Eval(command) => command.run(),
             Self::Init(command) => command.run(),
             Self::Games(command) => command.run(),
+            Self::Completions(command) => command.run(),
             Self::Respond { game } => Ok(lagfair::trial::respond(
                 &*lagfair_games::by_name(&game)?,
                 io::stdin().lock(),

@@ -16,7 +16,7 @@ use crate::trace::TraceArgs;
 Examples:
   lagfair play
   lagfair play flappy --profile calibration/profile.toml --delay 200
-  lagfair play --listen 0.0.0.0:24815   For another machine, over its real connection")]
+  lagfair play --listen 0.0.0.0:24815   # for another machine, over its real connection")]
 pub struct Play {
     /// The game to open
     #[arg(default_value = "aim")]

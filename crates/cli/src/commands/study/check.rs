@@ -10,6 +10,10 @@ use crate::{output, stop};
 
 /// Check a study, and print a participant's schedule and its length
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lagfair study check
+  lagfair study check aim-2024")]
 pub struct Check {
     /// Its file, or the name of one that comes with Lagfair
     #[arg(default_value = "study.toml")]

@@ -10,6 +10,10 @@ use crate::output;
 
 /// Write a study's results as CSV files
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lagfair study export
+  lagfair study export all.db --out tables")]
 pub struct Export {
     /// The results file
     #[arg(default_value = "study.db")]
@@ -40,6 +44,9 @@ impl Export {
 
 /// Join the results of one study from several machines
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lagfair study merge a.db b.db --out all.db")]
 pub struct Merge {
     /// The results files, which stay as they are
     #[arg(required = true)]

@@ -38,6 +38,10 @@ pub struct Study {
 #[derive(clap::Subcommand)]
 enum Job {
     /// Write a study file to start from
+    #[command(after_help = "\
+Examples:
+  lagfair study init
+  lagfair study init flappy-2020 --out flappy.toml")]
     Init {
         /// Which
         #[arg(default_value = "playtest", value_parser = PossibleValuesParser::new(STUDIES.map(|(name, _)| name)))]
@@ -51,6 +55,9 @@ enum Job {
     Export(files::Export),
     Merge(files::Merge),
     /// Print the JSON Schema of a study file, for editors
+    #[command(after_help = "\
+Examples:
+  lagfair study schema > study.schema.json")]
     Schema,
 }
 

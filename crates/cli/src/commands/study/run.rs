@@ -11,6 +11,11 @@ use crate::{output, stop};
 
 /// Serve a study to its participants, or go on with one
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lagfair study run
+  lagfair study run flappy.toml --listen 0.0.0.0
+  lagfair study run --first-place 40     # on a second machine")]
 pub struct Run {
     /// Its file, or the name of one that comes with Lagfair
     #[arg(default_value = "study.toml")]
