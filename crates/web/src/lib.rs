@@ -5,6 +5,8 @@
 
 mod assets;
 mod edit;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod guard;
 mod host;
 mod play;

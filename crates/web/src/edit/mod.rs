@@ -5,6 +5,8 @@ mod calibration;
 mod change;
 mod curves;
 mod document;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzzing;
 mod games;
 mod matches;
 mod patch;

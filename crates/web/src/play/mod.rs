@@ -1,6 +1,8 @@
 //! The reference games as cloud games.
 
 mod arcade;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzzing;
 mod history;
 mod messages;
 mod page;

@@ -1,6 +1,8 @@
 //! A study's pages. A participant's link carries their own secret, and reaches only their own data.
 
 mod forms;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzzing;
 mod live;
 mod outside;
 mod pages;
