@@ -14,7 +14,7 @@ const STEP_S: f64 = 0.03;
 const STEPS_TO_TOP_SPEED: f64 = 50.0;
 const LOCAL_DELAY_S: f64 = 0.05;
 /// The target's radius.
-pub const RADIUS_PX: f64 = 50.0;
+const RADIUS_PX: f64 = 50.0;
 
 /// Many people's clicks under one condition.
 #[derive(Debug, Clone)]

@@ -12,15 +12,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod aim;
-pub mod flappy;
+mod aim;
+mod flappy;
 pub mod juke;
 pub mod live;
 mod mouse;
-pub mod pong;
-pub mod rhythm;
-pub mod spectres;
-pub mod tanks;
+mod pong;
+mod rhythm;
+mod spectres;
+mod tanks;
 mod trials;
 mod wire;
 

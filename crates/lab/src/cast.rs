@@ -5,7 +5,7 @@ use rand_pcg::Pcg64Mcg;
 const INTEGER_LIMIT: u32 = 1 << 31;
 
 /// The most trials that one job may ask for.
-pub const MAX_TRIALS: usize = 100_000_000;
+pub(crate) const MAX_TRIALS: usize = 100_000_000;
 
 /// Hands out players, none of them twice, and seeds for their rounds.
 #[derive(Debug, Clone)]

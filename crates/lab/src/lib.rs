@@ -25,7 +25,6 @@ pub use calibrate::result::{
     TOLERANCE, Verdict,
 };
 pub use calibrate::{MIN_BUDGET, Options, calibrate};
-pub use cast::MAX_TRIALS;
 pub use compare::{Comparison, Contender, compare, techniques_of};
 pub use error::{Error, Result};
 pub use experiment::{Experiment, Part, PartResult, Replication};

@@ -7,13 +7,13 @@ mod range;
 use bot::Bot;
 use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
 pub(crate) use live::TITLE;
-pub use range::{Help, Range, Rules};
+use range::{Help, Range, Rules};
 
 use crate::trials::{self, SUPPORTS_ALL, setting};
 
 /// The aim trainer with its simulated players.
 #[derive(Debug, Clone)]
-pub struct Aim(Greeting);
+pub(crate) struct Aim(Greeting);
 
 impl Default for Aim {
     fn default() -> Self {

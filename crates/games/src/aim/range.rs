@@ -19,7 +19,7 @@ const STICKY_SIDES: [f64; 2] = [0.5, 3.0];
 
 /// The target and the weapon.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rules {
+pub(crate) struct Rules {
     /// The side of the square target.
     pub target_size_m: f64,
     /// Its speed along the wall, in m/s.
@@ -34,7 +34,7 @@ pub struct Rules {
 
 /// What a player's help comes to in this game.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Help {
+pub(crate) struct Help {
     pub(super) hitbox_m: f64,
     bend: f32,
     friction: f64,
@@ -44,7 +44,7 @@ pub struct Help {
 
 impl Help {
     /// The help that `player` gets now.
-    pub fn of(player: &Compensator, rules: &Rules) -> Self {
+    pub(crate) fn of(player: &Compensator, rules: &Rules) -> Self {
         Self {
             hitbox_m: player.scale("hitbox", rules.target_size_m),
             bend: WIDEST_BEND * player.strength("magnetism").min(1.0) as f32,
@@ -57,7 +57,7 @@ impl Help {
 
 /// A shooting range with one target.
 #[derive(Debug, Clone)]
-pub struct Range {
+pub(crate) struct Range {
     rules: Rules,
     crosshair: DVec2,
     target: DVec2,
@@ -74,7 +74,7 @@ pub struct Range {
 
 impl Range {
     /// The range whose targets `seed` places.
-    pub fn new(rules: Rules, seed: u32) -> Self {
+    pub(crate) fn new(rules: Rules, seed: u32) -> Self {
         let mut range = Self {
             rules,
             crosshair: DVec2::ZERO,
@@ -93,23 +93,23 @@ impl Range {
     }
 
     /// Where a shot would land.
-    pub fn crosshair(&self) -> [f64; 2] {
+    pub(crate) fn crosshair(&self) -> [f64; 2] {
         self.crosshair.into()
     }
 
     /// The target's centre.
-    pub fn target(&self) -> [f64; 2] {
+    pub(crate) fn target(&self) -> [f64; 2] {
         self.target.into()
     }
 
     /// How many targets have been hit.
-    pub fn targets_hit(&self) -> u32 {
+    pub(crate) fn targets_hit(&self) -> u32 {
         self.targets_hit
     }
 
     /// Lets `length_s` pass, during which the player moves the crosshair by `travel`.
     #[inline(always)]
-    pub fn advance(&mut self, length_s: f64, travel: [f64; 2], help: &Help) {
+    pub(crate) fn advance(&mut self, length_s: f64, travel: [f64; 2], help: &Help) {
         let (mut travel, from) = (DVec2::from(travel), self.target);
         self.move_target(length_s);
         if help.friction > 0.0 || help.adhesion > 0.0 {
@@ -149,7 +149,7 @@ impl Range {
     }
 
     /// Fires, and says whether the shot hit; `None` if the weapon is not ready.
-    pub fn fire(&mut self, help: &Help) -> Option<bool> {
+    pub(crate) fn fire(&mut self, help: &Help) -> Option<bool> {
         // Summed ticks can fall a hair short of the interval.
         if self.ready_in_s > 1e-9 {
             return None;

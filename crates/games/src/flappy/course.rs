@@ -20,7 +20,7 @@ const IN_VIEW_S: f64 = (SCREEN_WIDTH - BIRD_LEFT - BIRD_WIDTH) / PIPE_SPEED;
 /// The lowest that the bird's top edge can go.
 pub(super) const LOWEST_Y: f64 = GROUND - BIRD_HEIGHT;
 /// The score that ends a round.
-pub const LAST_PIPE: u32 = 100;
+pub(crate) const LAST_PIPE: u32 = 100;
 
 /// A pair of pipes, as the times and heights between which the bird's top edge must pass.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,7 +43,7 @@ pub(super) struct View<'a> {
 
 /// One round: a bird and the pipes ahead of it.
 #[derive(Debug, Clone)]
-pub struct Course {
+pub(crate) struct Course {
     physics: Physics,
     gap: f64,
     now_s: f64,
@@ -59,7 +59,7 @@ pub struct Course {
 
 impl Course {
     /// The course that `seed` lays out, with the help that `player` gets as it starts.
-    pub fn new(seed: u32, player: &Compensator) -> Self {
+    pub(crate) fn new(seed: u32, player: &Compensator) -> Self {
         let (mut dice, gap) = (Dice::new(seed, 0), player.scale("gap", GAP));
         let mut next_enter_s = (FIRST_PIPE_LEFT - BIRD_LEFT - BIRD_WIDTH) / PIPE_SPEED;
         let pipes = std::array::from_fn(|_| {
@@ -84,22 +84,22 @@ impl Course {
     }
 
     /// How many pipes' middles the bird has passed.
-    pub fn score(&self) -> u32 {
+    pub(crate) fn score(&self) -> u32 {
         self.score
     }
 
     /// How often the bird has flapped.
-    pub fn flaps(&self) -> usize {
+    pub(crate) fn flaps(&self) -> usize {
         self.flaps
     }
 
     /// Whether the bird has crashed or passed the last pipe.
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.crashed || self.score == LAST_PIPE
     }
 
     /// Flaps, now.
-    pub fn flap(&mut self) {
+    pub(crate) fn flap(&mut self) {
         if !self.is_over() {
             self.arc = self.arc.flap(&self.physics, self.now_s);
             self.flaps += 1;
@@ -115,7 +115,7 @@ impl Course {
     }
 
     /// Flies on until `time_s` after the start, or until the round ends.
-    pub fn advance_to(&mut self, time_s: f64) {
+    pub(crate) fn advance_to(&mut self, time_s: f64) {
         while self.now_s < time_s && !self.is_over() {
             let pipe = self.pipes[0];
             let scored = self.score > self.pipes_left_behind;

@@ -6,7 +6,7 @@ mod flight;
 mod live;
 mod plan;
 
-pub use course::{Course, LAST_PIPE};
+use course::{Course, LAST_PIPE};
 use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Trial};
 pub(crate) use live::TITLE;
 
@@ -14,7 +14,7 @@ use crate::trials::{self, SUPPORTS_ALL};
 
 /// Flappy Bird with its simulated players.
 #[derive(Debug, Clone)]
-pub struct Flappy(Greeting);
+pub(crate) struct Flappy(Greeting);
 
 impl Default for Flappy {
     fn default() -> Self {

@@ -15,7 +15,7 @@ const COMPUTER_SPEED: f64 = 90.0;
 
 /// The paddles and the ball.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rules {
+pub(crate) struct Rules {
     /// The length of a paddle.
     pub paddle_px: f64,
     /// The ball's speed, in pixels a second.
@@ -24,7 +24,7 @@ pub struct Rules {
 
 /// What a player's help comes to in this game.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Help {
+pub(crate) struct Help {
     pub(super) paddle_px: f64,
     ball_px_s: f64,
     pub(super) river_s: f64,
@@ -33,7 +33,7 @@ pub struct Help {
 
 impl Help {
     /// The help that `player` gets now.
-    pub fn of(player: &Compensator, rules: &Rules, decorators: &Decorators) -> Self {
+    pub(crate) fn of(player: &Compensator, rules: &Rules, decorators: &Decorators) -> Self {
         Self {
             paddle_px: player.scale("paddle_size", rules.paddle_px).min(SIZE.y),
             ball_px_s: player.scale("ball_speed", rules.ball_px_s).clamp(1.0, 10_000.0),
@@ -105,7 +105,7 @@ fn fold(y: f64) -> (f64, f64) {
 
 /// One round against the computer. The ball never stops: a missed one comes off the end wall.
 #[derive(Debug, Clone)]
-pub struct Court {
+pub(crate) struct Court {
     rules: Rules,
     flight: Flight,
     /// Where the computer's paddle was as this flight began.
@@ -118,7 +118,7 @@ pub struct Court {
 
 impl Court {
     /// The round whose rebounds `seed` picks. The ball starts in the middle, toward the computer.
-    pub fn new(rules: Rules, seed: u32, help: &Help) -> Self {
+    pub(crate) fn new(rules: Rules, seed: u32, help: &Help) -> Self {
         let mut dice = Dice::new(seed, 0);
         let velocity = rebound(&mut dice) * help.ball_px_s;
         let flight = Flight::new(0.0, SIZE / 2.0, velocity, PADDLE_LINES[1], help);
@@ -126,23 +126,23 @@ impl Court {
     }
 
     /// How many balls the player has missed, and how many the computer has.
-    pub fn misses(&self) -> [u32; 2] {
+    pub(crate) fn misses(&self) -> [u32; 2] {
         self.misses
     }
 
     /// How many the player has returned.
-    pub fn returns(&self) -> u32 {
+    pub(crate) fn returns(&self) -> u32 {
         self.returns
     }
 
     /// The ball, at a time up to which the court has advanced.
-    pub fn ball(&self, at_s: f64) -> [f64; 2] {
+    pub(crate) fn ball(&self, at_s: f64) -> [f64; 2] {
         let unfolded = self.flight.unfolded(at_s);
         [unfolded.x, fold(unfolded.y).0]
     }
 
     /// The middle of the computer's paddle, likewise.
-    pub fn computer(&self, at_s: f64) -> f64 {
+    pub(crate) fn computer(&self, at_s: f64) -> f64 {
         let (flight, half) = (&self.flight, self.rules.paddle_px / 2.0);
         let goal = if flight.velocity.x > 0.0 {
             flight.arrival_y(flight.from_s, 1.0)
@@ -159,7 +159,12 @@ impl Court {
 
     /// Plays on until `time_s`. `pointer_y` says where the player holds their paddle at a time.
     #[inline]
-    pub fn advance_to(&mut self, time_s: f64, help: &Help, mut pointer_y: impl FnMut(f64) -> f64) {
+    pub(crate) fn advance_to(
+        &mut self,
+        time_s: f64,
+        help: &Help,
+        mut pointer_y: impl FnMut(f64) -> f64,
+    ) {
         while self.flight.until_s <= time_s {
             let Flight { until_s, to_x, velocity, .. } = self.flight;
             let (y, bounces) = fold(self.flight.unfolded(until_s).y);

@@ -5,7 +5,7 @@ mod court;
 mod live;
 
 use bot::Bot;
-pub use court::{Court, Help, Rules};
+use court::{Court, Help, Rules};
 use lagfair::Compensator;
 use lagfair::technique::Decorators;
 use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
@@ -20,7 +20,7 @@ const FADE_STARTS: f64 = 0.5;
 
 /// Pong with its simulated players.
 #[derive(Debug, Clone)]
-pub struct Pong(Greeting);
+pub(crate) struct Pong(Greeting);
 
 impl Default for Pong {
     fn default() -> Self {

@@ -11,7 +11,7 @@ use lagfair::technique::Buckets;
 use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
 use lagfair_players::{Person, Presser};
 pub(crate) use live::TITLE;
-pub use track::{Help, Note, Press, Rules, Track};
+use track::{Help, Note, Press, Rules, Track};
 
 use crate::trials::{self, SUPPORTS_ALL, setting};
 use crate::wire::Wire;
@@ -21,7 +21,7 @@ const NOTES_IN_A_BAR: usize = 8;
 
 /// The rhythm game with its simulated players.
 #[derive(Debug, Clone)]
-pub struct Rhythm(Greeting);
+pub(crate) struct Rhythm(Greeting);
 
 impl Default for Rhythm {
     fn default() -> Self {

@@ -13,7 +13,7 @@ const CHANCE_OF_A_REST: f64 = 0.25;
 
 /// The notes and their windows.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rules {
+pub(crate) struct Rules {
     /// The whole width of the window around a note.
     pub window_ms: f64,
     /// How long a note shows before it is due.
@@ -26,7 +26,7 @@ pub struct Rules {
 
 /// One note, which takes the first press that is nearer to it than to any other.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Note {
+pub(crate) struct Note {
     /// When it should be pressed.
     pub due_s: f64,
     /// How its press went.
@@ -35,7 +35,7 @@ pub struct Note {
 
 /// A press, as it was judged.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Press {
+pub(crate) struct Press {
     /// Whether it counted.
     pub hit: bool,
     /// How late it was.
@@ -44,14 +44,14 @@ pub struct Press {
 
 /// One round: a row of notes.
 #[derive(Debug, Clone)]
-pub struct Track {
+pub(crate) struct Track {
     rules: Rules,
     notes: Vec<Note>,
 }
 
 /// What a player's help comes to in this game.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Help {
+pub(crate) struct Help {
     window: HitWindow,
     grace: Grace,
     pub(super) warning_s: f64,
@@ -61,7 +61,7 @@ pub struct Help {
 
 impl Help {
     /// The help that `player` gets now.
-    pub fn of(player: &Compensator, rules: &Rules) -> Self {
+    pub(crate) fn of(player: &Compensator, rules: &Rules) -> Self {
         let hold_ms = player.strength("bucket_ms");
         let delay_ms = player.latency_ms().map(|latency_ms| latency_ms.max(hold_ms));
         Self {
@@ -96,7 +96,7 @@ impl Help {
 
 impl Track {
     /// The track whose rests `seed` places.
-    pub fn new(rules: Rules, seed: u32) -> Self {
+    pub(crate) fn new(rules: Rules, seed: u32) -> Self {
         let (mut dice, beat_s) = (Dice::new(seed, 0), rules.beat_ms / 1000.0);
         let mut due_s = (LEAD_IN_BEATS * beat_s).max(rules.warning_ms / 1000.0);
         let note = |_| {
@@ -107,17 +107,17 @@ impl Track {
     }
 
     /// Its rules.
-    pub fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &Rules {
         &self.rules
     }
 
     /// Its notes, in order.
-    pub fn notes(&self) -> &[Note] {
+    pub(crate) fn notes(&self) -> &[Note] {
         &self.notes
     }
 
     /// How many notes were hit.
-    pub fn hits(&self) -> usize {
+    pub(crate) fn hits(&self) -> usize {
         self.notes.iter().filter(|note| note.press.is_some_and(|press| press.hit)).count()
     }
 
@@ -130,7 +130,7 @@ impl Track {
     }
 
     /// Judges a press that arrives at `now_s`. `None` if its note has had one already.
-    pub fn press(&mut self, now_s: f64, help: &Help) -> Option<Press> {
+    pub(crate) fn press(&mut self, now_s: f64, help: &Help) -> Option<Press> {
         let at_s = (now_s - help.rewind_s).max(0.0);
         let next = self.notes.partition_point(|note| note.due_s < at_s);
         let either_side = self.notes.iter_mut().skip(next.saturating_sub(1)).take(2);

@@ -32,7 +32,7 @@ const PREDICTIVE: Steering =
 
 /// What can be set.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rules {
+pub(crate) struct Rules {
     /// The hits that the ship can take.
     pub health: u32,
     /// In pixels a second.
@@ -41,7 +41,7 @@ pub struct Rules {
 
 /// What a player's help comes to in this game.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Help {
+pub(crate) struct Help {
     magnetism: f64,
     proximity: f64,
     predictive: f64,
@@ -51,7 +51,7 @@ pub struct Help {
 
 impl Help {
     /// The help that `player` gets now.
-    pub fn of(player: &Compensator) -> Self {
+    pub(crate) fn of(player: &Compensator) -> Self {
         Self {
             magnetism: player.strength("magnetism"),
             proximity: player.strength("proximity_steering"),
@@ -64,7 +64,7 @@ impl Help {
 
 /// What the player does during a step.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Controls {
+pub(crate) struct Controls {
     /// The direction keys, no longer than 1.
     pub direction: [f32; 2],
     /// Where they aim.
@@ -82,7 +82,7 @@ pub(super) struct Shot {
 
 /// One round: two waves and a boss.
 #[derive(Debug, Clone)]
-pub struct Arena {
+pub(crate) struct Arena {
     pub(super) rules: Rules,
     seed: u32,
     pub(super) ship: Vec2,
@@ -100,7 +100,7 @@ pub struct Arena {
 
 impl Arena {
     /// The round whose enemies `seed` steers.
-    pub fn new(rules: Rules, seed: u32) -> Self {
+    pub(crate) fn new(rules: Rules, seed: u32) -> Self {
         Self {
             rules,
             seed,
@@ -119,17 +119,17 @@ impl Arena {
     }
 
     /// The round so far.
-    pub fn log(&self) -> &Log {
+    pub(crate) fn log(&self) -> &Log {
         &self.log
     }
 
     /// Whether the boss or the player has died, or time is up.
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.log.won || self.log.health == 0 || self.log.time_s() >= ROUND_S
     }
 
     /// Lets one short step pass.
-    pub fn advance(&mut self, step: Duration, controls: Controls, help: &Help) {
+    pub(crate) fn advance(&mut self, step: Duration, controls: Controls, help: &Help) {
         if self.is_over() {
             return;
         }

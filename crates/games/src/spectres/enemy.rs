@@ -38,7 +38,7 @@ struct Gun {
 
 /// A spectre, which wanders the top of the screen.
 #[derive(Debug, Clone)]
-pub struct Enemy {
+pub(crate) struct Enemy {
     /// Unique within a round.
     pub id: u32,
     /// Its centre.

@@ -2,7 +2,7 @@ use lagfair::trial::Outcome;
 
 /// What the study logged of each round.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Log {
+pub(crate) struct Log {
     /// The hits that the ship can still take.
     pub health: u32,
     /// Those that it has taken.
@@ -23,17 +23,17 @@ pub struct Log {
 
 impl Log {
     /// How long the round has lasted.
-    pub fn time_s(&self) -> f32 {
+    pub(crate) fn time_s(&self) -> f32 {
         self.phases_s.iter().sum()
     }
 
     /// Hits over shots. The paper prints it the other way up, which would reward missing.
-    pub fn accuracy(&self) -> f64 {
+    pub(crate) fn accuracy(&self) -> f64 {
         f64::from(self.shots_hit) / f64::from(self.shots_fired.max(1))
     }
 
     /// The score, by the paper's formula.
-    pub fn score(&self) -> f64 {
+    pub(crate) fn score(&self) -> f64 {
         let time_s = f64::from(self.time_s());
         let base = 100.0 * time_s + 1000.0 * f64::from(self.kills) + 5000.0 * f64::from(self.won);
         let haste = 4.0 / libm::exp10(time_s / 50.0) + 1.0;

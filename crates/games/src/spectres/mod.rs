@@ -10,18 +10,17 @@ mod pattern;
 
 use std::time::Duration;
 
-pub use arena::{Arena, Controls, Help, Rules};
+use arena::{Arena, Controls, Help, Rules};
 use bot::Bot;
 use lagfair::trial::{Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial};
 pub(crate) use live::TITLE;
-pub use log::Log;
 
 use crate::mouse::TICK_S;
 use crate::trials::{self, SUPPORTS_ALL, setting};
 
 /// Spectres with its simulated players.
 #[derive(Debug, Clone)]
-pub struct Spectres(Greeting);
+pub(crate) struct Spectres(Greeting);
 
 impl Default for Spectres {
     fn default() -> Self {

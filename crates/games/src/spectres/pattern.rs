@@ -6,7 +6,7 @@ use glam::Vec2;
 
 /// How the bullets of a volley are laid out.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Shape {
+pub(crate) enum Shape {
     /// One behind another.
     Line,
     /// Evenly all round.
@@ -17,7 +17,7 @@ pub enum Shape {
 
 /// One gun's way of firing.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Pattern {
+pub(crate) struct Pattern {
     /// The layout.
     pub shape: Shape,
     /// Volleys a second.
@@ -35,7 +35,7 @@ const LINE_STRETCH: f32 = 0.9;
 
 impl Pattern {
     /// The velocities of a gun's `volley`th volley, where the player lies along `to_player`.
-    pub fn volley(self, volley: u32, to_player: Vec2) -> impl Iterator<Item = Vec2> {
+    pub(crate) fn volley(self, volley: u32, to_player: Vec2) -> impl Iterator<Item = Vec2> {
         let ahead =
             if self.lock_on { to_player.normalize_or(Vec2::Y) } else { Vec2::Y } * self.speed;
         let around = Vec2::from_angle(TAU / self.count as f32);

@@ -24,7 +24,7 @@ pub(super) struct Pose {
 
 /// One tank's record.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Tally {
+pub(crate) struct Tally {
     /// Shots fired.
     pub shots: u32,
     /// Enemies destroyed.
@@ -72,7 +72,7 @@ type Snapshot = [Option<Pose>; MOST_TANKS];
 
 /// One match.
 #[derive(Debug, Clone)]
-pub struct Battle {
+pub(crate) struct Battle {
     pub(super) field: Field,
     pub(super) tanks: Vec<Tank>,
     pub(super) shots: Vec<Shot>,
@@ -84,7 +84,7 @@ pub struct Battle {
 
 impl Battle {
     /// The match whose map and spawns `seed` picks.
-    pub fn new(rules: &Rules, seed: u32) -> Self {
+    pub(crate) fn new(rules: &Rules, seed: u32) -> Self {
         let mut dice = Dice::new(seed, 0);
         let tank = |index| Tank {
             team: index % rules.teams.max(1),
@@ -108,7 +108,7 @@ impl Battle {
     }
 
     /// Each tank's record.
-    pub fn tallies(&self) -> impl Iterator<Item = Tally> {
+    pub(crate) fn tallies(&self) -> impl Iterator<Item = Tally> {
         self.tanks.iter().map(|tank| tank.tally)
     }
 

@@ -22,7 +22,7 @@ const STANDS_TICKS: u32 = 130;
 
 /// What a tank is told to do.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Order {
+pub(crate) struct Order {
     /// From -1 for full reverse to 1.
     pub throttle: f32,
     /// From -1 to 1, toward the side that a quarter turn from x to y goes.

@@ -28,7 +28,7 @@ use crate::wire::Wire;
 
 /// Tanks with its bots.
 #[derive(Debug, Clone)]
-pub struct Tanks(Greeting);
+pub(crate) struct Tanks(Greeting);
 
 impl Default for Tanks {
     fn default() -> Self {

@@ -18,7 +18,7 @@ pub(super) const WARP: TimeWarp = TimeWarp { cap: Duration::from_secs(1) };
 
 /// The match, with sizes and speeds as multiples of BZFlag's.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rules {
+pub(crate) struct Rules {
     /// How many tanks there are. The first is the one with latency.
     pub tanks: usize,
     /// How many teams they are dealt into.
@@ -35,7 +35,7 @@ pub struct Rules {
 
 /// One tank's measurements, with its player's help.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Build {
+pub(crate) struct Build {
     pub(super) hit_radius: f32,
     pub(super) speed: f32,
     pub(super) shot_speed: f32,
@@ -46,7 +46,7 @@ pub struct Build {
 
 impl Rules {
     /// A tank with no help.
-    pub fn plain(&self) -> Build {
+    pub(crate) fn plain(&self) -> Build {
         Build {
             hit_radius: HIT_RADIUS * self.tank_size,
             speed: 25.0 * self.tank_speed,
@@ -58,7 +58,7 @@ impl Rules {
     }
 
     /// A tank with the help that `player` gets now.
-    pub fn helped(&self, player: &Compensator) -> Build {
+    pub(crate) fn helped(&self, player: &Compensator) -> Build {
         let plain = self.plain();
         Build {
             hit_radius: player.scale("own_size", plain.hit_radius),

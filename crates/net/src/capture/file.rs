@@ -53,7 +53,7 @@ pub struct Capture {
 
 impl Capture {
     /// Whether a file that starts with these bytes is a capture.
-    pub fn recognises(start: &[u8]) -> bool {
+    pub(crate) fn recognises(start: &[u8]) -> bool {
         let Some(&magic) = start.first_chunk() else { return false };
         let is_pcap = |magic| matches!(magic, 0xA1B2_C3D4 | 0xA1B2_3C4D | 0xA1B2_CD34);
         magic == PCAPNG_MAGIC

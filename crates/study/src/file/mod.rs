@@ -251,7 +251,7 @@ impl StudyFile {
     }
 
     /// Every question, with when it is asked.
-    pub fn all_questions(&self) -> impl Iterator<Item = (After, &Question)> {
+    pub(crate) fn all_questions(&self) -> impl Iterator<Item = (After, &Question)> {
         let with = |usual| move |question: &Question| question.after.unwrap_or(usual);
         let demographics =
             self.demographics.iter().map(with(After::Consent)).zip(&self.demographics);

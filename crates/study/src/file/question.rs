@@ -73,7 +73,7 @@ impl Question {
     }
 
     /// Whether its answers are numbers.
-    pub fn is_rating(&self) -> bool {
+    pub(crate) fn is_rating(&self) -> bool {
         matches!(self.kind, Kind::YesNo | Kind::Likert | Kind::Slider)
     }
 }
