@@ -1,5 +1,6 @@
 //! A simulated person, for a script to play the game with.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use godot::classes::{InputEvent, InputEventAction, InputMap};
@@ -25,6 +26,10 @@ pub struct LagfairBot {
     aimer: Aimer,
     dodger: Dodger,
     interceptor: Interceptor,
+    /// What `steer` was told and when, from the one that they now see.
+    glances: VecDeque<(f64, Glance)>,
+    /// The present stroke's velocity, and when it ends.
+    stroke: (f64, f64),
 }
 
 #[godot_api]
@@ -49,6 +54,8 @@ impl INode for LagfairBot {
             aimer: Aimer::new(&person, latency_s, tick_s, seed),
             dodger: Dodger::new(&person, latency_s, seed),
             interceptor: Interceptor::new(&person, latency_s, ShadowUse::default(), seed),
+            glances: VecDeque::new(),
+            stroke: (0.0, 0.0),
         }
     }
 }
@@ -70,12 +77,24 @@ impl LagfairBot {
     /// Presses an action of the input map, or with false releases it.
     #[func]
     fn set_action(&self, action: StringName, pressed: bool) {
-        if !InputMap::singleton().has_action(&action) {
+        self.press(&action, pressed.into());
+    }
+
+    /// Holds two actions so that `Input.get_axis` gives this value, from -1 to 1.
+    #[func]
+    fn set_axis(&self, negative: StringName, positive: StringName, value: f32) {
+        self.press(&negative, -value);
+        self.press(&positive, value);
+    }
+
+    fn press(&self, action: &StringName, strength: f32) {
+        if !InputMap::singleton().has_action(action) {
             return godot_error!("Lagfair: the input map has no action `{action}`");
         }
         let mut event = InputEventAction::new_gd();
-        event.set_action(&action);
-        event.set_pressed(pressed);
+        event.set_action(action);
+        event.set_pressed(strength > 0.0);
+        event.set_strength(if strength > 0.0 { strength.min(1.0) } else { 0.0 });
         self.send(event.upcast());
     }
 
@@ -153,11 +172,28 @@ impl LagfairBot {
     }
 
     /// Returns how far their hand will `travel`, and over how many `seconds`, to bring a paddle
-    /// to `goal` in `time_left`.
+    /// to `goal` in `time_left`. Call it once for each such stroke, or use `steer`.
     #[func]
     fn intercept(&mut self, paddle: f64, goal: f64, time_left: f64) -> VarDictionary {
         let stroke =
             self.interceptor.plan(Glance { paddle, shadow: paddle, goal, time_left_s: time_left });
         vdict! { "travel" => stroke.travel, "seconds" => stroke.length_s }
+    }
+
+    /// Call it every physics frame, with things as they are now. Returns the velocity that they
+    /// want along one line, to bring `position` to `goal` in `time_left`. It sees late by itself.
+    #[func]
+    fn steer(&mut self, position: f64, goal: f64, time_left: f64) -> f64 {
+        let now = self.now();
+        let glance = Glance { paddle: position, shadow: position, goal, time_left_s: time_left };
+        self.glances.push_back((now, glance));
+        let seen_at = now - self.interceptor.perception_s();
+        let past = self.glances.partition_point(|&(at, _)| at <= seen_at);
+        self.glances.drain(..past.saturating_sub(1));
+        if now >= self.stroke.1 {
+            let stroke = self.interceptor.plan(self.glances[0].1);
+            self.stroke = (stroke.travel / stroke.length_s, now + stroke.length_s);
+        }
+        self.stroke.0
     }
 }
