@@ -5,5 +5,5 @@ export default [
   { ignores: ["**/target"] },
   js.configs.recommended,
   { files: ["crates/web/assets/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["*.js", "tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["*.js", "bench/*.js", "tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

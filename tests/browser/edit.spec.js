@@ -1,11 +1,9 @@
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { connect } from "node:net";
-import { createInterface } from "node:readline";
 
 import { expect } from "@playwright/test";
 
-import { freePort, number, test, watchFrames } from "./lagfair.js";
+import { freePort, joinAsGame, number, test, watchFrames } from "./lagfair.js";
 
 const PROFILE = `# Mine.
 version = 1
@@ -20,28 +18,6 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 async function type(field, text) {
   await field.fill(text);
   await field.press("Enter");
-}
-
-/** A game with 10,000 objects, which speaks the link's protocol itself. */
-async function joinAsGame(port) {
-  const objects = [];
-  for (let room = 0; room < 100; room++) {
-    const parent = objects.push({ path: `/Room${room}`, classes: ["Room"] }) - 1;
-    for (let enemy = 0; enemy < 99; enemy++) {
-      const properties = [{ name: "speed", value: [4] }, { name: "JUMP", value: [9], fix: "make it a var" }];
-      const components = [{ name: "Hurtbox", properties: [{ name: "radius", value: [0.5] }] }];
-      objects.push({ path: `/Room${room}/Enemy${enemy}`, parent, classes: ["Enemy"], properties, components });
-    }
-  }
-  const socket = connect(port, "127.0.0.1").on("error", () => {});
-  const send = (message) => socket.write(`${JSON.stringify(message)}\n`);
-  send({ hello: { game: "<img src=x>", version: 1 } });
-  const heard = {};
-  createInterface(socket).on("error", () => {}).on("line", (line) => {
-    if (line === '"list"') send({ catalogue: { objects } });
-    else Object.assign(heard, JSON.parse(line));
-  });
-  return heard;
 }
 
 test("a profile is built from nothing, and the game changes", async ({ page, context, lagfair }) => {

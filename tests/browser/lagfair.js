@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 import { test as base, expect } from "@playwright/test";
 
-const COMMAND = resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug/lagfair");
+const COMMAND = process.env.LAGFAIR ?? resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug/lagfair");
 
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -46,6 +46,28 @@ export const test = base.extend({
     children.forEach((child) => child.kill());
   },
 });
+
+/** A game with 100 objects to a room, which speaks the link's protocol itself. */
+export async function joinAsGame(port, rooms = 100) {
+  const objects = [];
+  for (let room = 0; room < rooms; room++) {
+    const parent = objects.push({ path: `/Room${room}`, classes: ["Room"] }) - 1;
+    for (let enemy = 0; enemy < 99; enemy++) {
+      const properties = [{ name: "speed", value: [4] }, { name: "JUMP", value: [9], fix: "make it a var" }];
+      const components = [{ name: "Hurtbox", properties: [{ name: "radius", value: [0.5] }] }];
+      objects.push({ path: `/Room${room}/Enemy${enemy}`, parent, classes: ["Enemy"], properties, components });
+    }
+  }
+  const socket = connect(port, "127.0.0.1").on("error", () => {});
+  const send = (message) => socket.write(`${JSON.stringify(message)}\n`);
+  send({ hello: { game: "<img src=x>", version: 1 } });
+  const heard = {};
+  createInterface(socket).on("error", () => {}).on("line", (line) => {
+    if (line === '"list"') send({ catalogue: { objects } });
+    else Object.assign(heard, JSON.parse(line));
+  });
+  return heard;
+}
 
 /** Keeps the newest frame that the host has sent to a page. */
 export function watchFrames(page) {

@@ -1,4 +1,4 @@
-//! The cost of a frame with 10,000 scaled entities: by the plugin, and by a system that writes each
+//! The cost of a frame with 10,000 scaled entities, or `OBJECTS`: by the plugin, and by a system that writes each
 //! one every frame. Both are less the cost of the same frames with nothing scaled.
 //!
 //! Arguments are files from `lagfair eval --trace --json`.
@@ -11,7 +11,6 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_lagfair::prelude::*;
 
-const COUNT: usize = 10_000;
 const FRAMES: usize = 3600;
 const RUNS: usize = 7;
 const KINDS: [(&str, &str); 3] = [
@@ -90,7 +89,7 @@ fn scene() -> App {
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
     }
-    for _ in 0..COUNT {
+    for _ in 0..std::env::var("OBJECTS").map_or(10_000, |count| count.parse().unwrap()) {
         app.world_mut().spawn((Enemy { speed: 10.0 }, Transform::IDENTITY, Collider::sphere(1.0)));
     }
     app

@@ -1,8 +1,7 @@
 extends Case
-## The cost of a frame with 10,000 scaled nodes: by the plugin, and by a script that writes each
-## one every frame. Both are less the cost of the same frames with nothing scaled.
+## The cost of a frame with 10,000 scaled nodes, or OBJECTS: by the plugin, and by a script that
+## writes each one every frame. Both are less the cost of the same frames with nothing scaled.
 
-const COUNT := 10_000
 const FRAMES := 3600
 ## Enough where every frame does the same work.
 const STEADY_FRAMES := 300
@@ -42,7 +41,7 @@ func _populate(kind: String) -> void:
 	for child in get_children():
 		child.free()
 	_enemies.clear()
-	for index in COUNT:
+	for index in int(OS.get_environment("OBJECTS")) if OS.has_environment("OBJECTS") else 10_000:
 		if kind == "hitbox":
 			var place := {"position": Vector2(index % 100, floori(index / 100.0)) * 100.0}
 			_circles.append(with_shape(Area2D.new(), CircleShape2D.new(), place).shape)
