@@ -37,3 +37,26 @@ impl UnknownName {
         Self { kind, name, advice }
     }
 }
+
+impl UnknownName {
+    /// A TOML parser's message, with a suggestion if it is about an unknown key or choice.
+    #[doc(hidden)]
+    pub fn reword(message: &str) -> String {
+        // The parser words the keys of a curve's formula in its own way.
+        let formula_keys = message.strip_prefix("unexpected keys in table: ");
+        if let Some((unknown, known)) =
+            formula_keys.and_then(|keys| keys.split_once(", available keys: "))
+        {
+            let first = unknown.split(", ").next().unwrap_or_default();
+            return Self::new("key", first, known.split(", ")).to_string();
+        }
+        let kind = match message {
+            _ if message.starts_with("unknown field") => "key",
+            _ if message.starts_with("unknown variant") => "choice",
+            _ => return message.trim_end().to_owned(),
+        };
+        // Serde quotes the unknown name, and then each known one.
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        Self::new(kind, quoted.next().unwrap_or_default(), quoted).to_string()
+    }
+}

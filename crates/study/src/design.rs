@@ -132,12 +132,12 @@ impl Study {
         let latency_ms = all.latency_ms.unwrap_or(median_ms);
         require(
             (0.0..=MOST_LATENCY_MS).contains(&latency_ms),
-            format_args!("`latency_ms` must be from 0 to {MOST_LATENCY_MS}, but is {latency_ms}"),
+            format_args!("`latency_ms` must be from 0 to {MOST_LATENCY_MS}, but is {latency_ms:?}"),
         )?;
         let sd_ms = all.jitter_ms.unwrap_or(0.0);
         require(
             (0.0..=200.0).contains(&sd_ms),
-            format_args!("`jitter_ms` must be from 0 to 200, but is {sd_ms}"),
+            format_args!("`jitter_ms` must be from 0 to 200, but is {sd_ms:?}"),
         )?;
 
         let named = all.profile.as_ref().map(|name| find("profile", name, profiles));

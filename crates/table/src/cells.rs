@@ -10,6 +10,9 @@ use crate::{Column, Fault};
 const MISSING: [&str; 8] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"];
 const SUMMARY_ROWS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
+/// Short rows take several times their size in memory, so the limit on bytes is not enough.
+const MOST_LINES: u64 = 20_000_000;
+
 /// The wanted cells of each complete row, still as text.
 pub(crate) struct Cells {
     columns: usize,
@@ -18,6 +21,8 @@ pub(crate) struct Cells {
     bounds: Vec<u32>,
     pub(crate) lines: Vec<u64>,
     pub(crate) incomplete_lines: Vec<u64>,
+    /// The heading over the first value that was missing.
+    first_gap: Option<String>,
 }
 
 fn is_any(cell: &[u8], words: &[&str]) -> bool {
@@ -38,9 +43,15 @@ impl Cells {
         header: &Header,
         columns: &[Column],
     ) -> Result<Self, Fault> {
-        let (text, lines, incomplete_lines) = Default::default();
-        let mut table =
-            Self { columns: columns.len(), text, bounds: vec![0], lines, incomplete_lines };
+        let (text, lines, incomplete_lines, first_gap) = Default::default();
+        let mut table = Self {
+            columns: columns.len(),
+            text,
+            bounds: vec![0],
+            lines,
+            incomplete_lines,
+            first_gap,
+        };
         let mut reader = header::reader(header.separator).from_reader(input);
         let mut record = ByteRecord::new();
         let mut first_record = None;
@@ -50,13 +61,22 @@ impl Cells {
         {
             // The reader's own start-of-record position would point at any blank lines before it.
             let line = header.line + reader.position().line() - 2;
+            if line > MOST_LINES {
+                return Err(Fault(None, format!("a table may have at most {MOST_LINES} lines")));
+            }
             refuse_swallowed_rows(&record, line, header)?;
             if *first_record.get_or_insert_with(|| record.clone()) != record {
                 table.add_row(&record, line, header, columns)?;
             }
         }
         match (table.lines.is_empty(), table.incomplete_lines.first()) {
-            (true, Some(&line)) => Err(Fault(Some(line), "every row lacks a value".to_owned())),
+            (true, Some(&line)) => {
+                let heading = table.first_gap.unwrap_or_default();
+                Err(Fault(
+                    Some(line),
+                    format!("every row lacks a value, as this one does under `{heading}`"),
+                ))
+            }
             (true, None) => {
                 Err(Fault(Some(header.line), "there are no rows below the header".to_owned()))
             }
@@ -88,7 +108,9 @@ impl Cells {
                 && !column.has_gaps
                 && if column.numeric { is_any(cell, &MISSING) } else { cell.is_empty() }
         };
-        if wanted().zip(columns).any(lacks) {
+        if let Some(column) = wanted().zip(columns).position(lacks) {
+            let heading = || Some(header.headings[header.positions[column]?].clone());
+            self.first_gap = self.first_gap.take().or_else(heading);
             self.incomplete_lines.push(line);
             return Ok(());
         }

@@ -215,7 +215,7 @@ impl Table {
         let (heading, (low, high)) = (self.heading(column), range.into_inner());
         Err(self.fault(
             Some(row),
-            format!("`{heading}` must be from {low} to {high}, but is {}", values[row]),
+            format!("`{heading}` must be from {low} to {high}, but is {:?}", values[row]),
         ))
     }
 }

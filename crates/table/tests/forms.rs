@@ -126,3 +126,11 @@ fn spellings_of_one_label_are_one_label() {
     let table = Table::read("t", text.as_bytes(), &[Column::label(["help"])], None).unwrap();
     assert_eq!(table.labels(0), [0, 0, 0, 1]);
 }
+
+#[test]
+fn an_empty_column_is_named_and_endless_rows_are_refused() {
+    let fault = read_as(&b"player,lag_ms,score\na,1,\nb,2,\n"[..], None).unwrap_err();
+    assert!(fault.cause.contains("under `score`"), "{fault}");
+    let text = format!("player,lag_ms,score\na,1,2{}a,1,2\n", "\n".repeat(20_000_000));
+    assert!(read_as(text.as_bytes(), None).unwrap_err().cause.contains("at most 20000000 lines"));
+}

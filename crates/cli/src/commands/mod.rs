@@ -15,7 +15,7 @@ mod study;
 
 use std::io;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::output;
 
@@ -68,11 +68,12 @@ impl Command {
             Self::Init(command) => command.run(),
             Self::Games(command) => command.run(),
             Self::Completions(command) => command.run(),
-            Self::Respond { game } => Ok(lagfair::trial::respond(
+            Self::Respond { game } => lagfair::trial::respond(
                 &*lagfair_games::by_name(&game)?,
                 io::stdin().lock(),
                 io::stdout().lock(),
-            )?),
+            )
+            .context("cannot answer a request"),
             Self::Schema => {
                 output::say(serde_json::to_string_pretty(&lagfair::Profile::json_schema())?)
             }

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use lagfair_analysis::{Analysis, Columns, Data};
 use lagfair_study::Results;
 use lagfair_table::Decimal;
@@ -110,10 +110,7 @@ pub fn save(analysis: &Analysis, folder: &Path) -> Result<()> {
     let (report, figures) = (analysis.report(), folder.join(FIGURES));
     output::make_folder(&figures)?;
     for figure in &report.figures {
-        // They can be made again, so they need not wait for the disk.
-        let path = figures.join(&figure.file_name);
-        std::fs::write(&path, &figure.text)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        output::write_file(&figures.join(&figure.file_name), &figure.text)?;
     }
     output::write_file(&folder.join(output::REPORT), report.html)
 }

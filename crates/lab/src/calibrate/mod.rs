@@ -87,7 +87,7 @@ impl Options {
 
 pub(crate) fn check_max_latency(latency_ms: f64) -> Result<()> {
     let message = format_args!(
-        "the highest latency must be from 1 to {MAX_LATENCY_MS} ms, but is {latency_ms}"
+        "the highest latency must be from 1 to {MAX_LATENCY_MS} ms, but is {latency_ms:?}"
     );
     require((1.0..=MAX_LATENCY_MS).contains(&latency_ms), message)
 }

@@ -46,7 +46,7 @@ impl Keys {
 
 impl ProfileError {
     pub(super) fn from_parser(error: &toml::de::Error, text: &str) -> Self {
-        let message = with_suggestion(error.message());
+        let message = UnknownName::reword(error.message());
         let location = error.span().map(|span| Location::new(text, span));
         Self { message, location, keys: Keys::default() }
     }
@@ -83,23 +83,4 @@ impl Location {
         let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
         Self { line: before.matches('\n').count() + 1, column, span }
     }
-}
-
-fn with_suggestion(message: &str) -> String {
-    // The parser words the keys of a curve's formula in its own way.
-    let formula_keys = message.strip_prefix("unexpected keys in table: ");
-    if let Some((unknown, known)) =
-        formula_keys.and_then(|keys| keys.split_once(", available keys: "))
-    {
-        let first = unknown.split(", ").next().unwrap_or_default();
-        return UnknownName::new("key", first, known.split(", ")).to_string();
-    }
-    let kind = match message {
-        _ if message.starts_with("unknown field") => "key",
-        _ if message.starts_with("unknown variant") => "choice",
-        _ => return message.trim_end().to_owned(),
-    };
-    // Serde quotes the unknown name, and then each known one.
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    UnknownName::new(kind, quoted.next().unwrap_or_default(), quoted).to_string()
 }

@@ -57,7 +57,7 @@ fn within(at: &Keys, key: &str, value: f64, range: RangeInclusive<f64>) -> Check
         return Ok(());
     }
     let (low, high) = range.into_inner();
-    Err(at.then(key).fault(format!("`{key}` must be from {low} to {high}, but is {value}")))
+    Err(at.then(key).fault(format!("`{key}` must be from {low} to {high}, but is {value:?}")))
 }
 
 fn name<'a>(at: &Keys, name: &'a str, taken: &mut HashSet<&'a str>) -> Checked {

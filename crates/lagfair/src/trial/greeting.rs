@@ -137,6 +137,6 @@ fn within(name: &str, value: f64, min: f64, max: f64) -> Result<(), String> {
     if (min..=max).contains(&value) {
         Ok(())
     } else {
-        Err(format!("{name} must be from {min} to {max}, but is {value}"))
+        Err(format!("{name} must be from {min} to {max}, but is {value:?}"))
     }
 }

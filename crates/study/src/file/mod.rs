@@ -219,8 +219,14 @@ impl StudyFile {
                 "this study has version {version}, and this release reads only 1"
             )));
         }
-        let file: Self = toml::from_str(text)
-            .map_err(|error| Error::Invalid(error.to_string().trim_end().to_owned()))?;
+        let file: Self = toml::from_str(text).map_err(|error| {
+            let before = &text[..text.floor_char_boundary(error.span().unwrap_or_default().start)];
+            let line = before.matches('\n').count() + 1;
+            Error::Invalid(format!(
+                "line {line}: {}",
+                lagfair::UnknownName::reword(error.message())
+            ))
+        })?;
         file.check().map_err(Error::Invalid)?;
         Ok(file)
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use lagfair_lab::Calibration;
 
 use crate::output::{self, REPORT};
@@ -16,12 +16,12 @@ pub fn save(calibration: &Calibration, base: Option<&str>, folder: &Path) -> Res
     let text = base.map_or_else(whole, |base| calibration.profile_text_within(base))?;
     let path = folder.join(PROFILE);
     // The one already there may have been edited by hand, or cost hours of trials.
-    if fs::read(&path).is_ok_and(|earlier| earlier != text.as_bytes())
+    if let Some(earlier) = fs::read(&path).ok().filter(|earlier| earlier != text.as_bytes())
         && let Some(kept) = (1..u32::MAX)
             .map(|number| folder.join(format!("profile.{number}.toml")))
             .find(|path| !path.exists())
     {
-        fs::copy(&path, &kept).with_context(|| format!("cannot write {}", kept.display()))?;
+        output::write_file(&kept, earlier)?;
         output::note(format_args!("Kept the earlier profile as {}.", kept.display()));
     }
     output::write_file(&path, &text)?;

@@ -3,14 +3,12 @@ mod files;
 mod run;
 pub mod simulate;
 
-use std::fs::File;
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use lagfair_lab::{Exec, ExecOptions};
 use lagfair_study::file::StudyFile;
@@ -70,9 +68,8 @@ impl Study {
                     .filter(|(known, _)| *known == name)
                     .map(|(_, text)| *text)
                     .collect::<String>();
-                let written =
-                    File::create_new(&out).and_then(|mut file| file.write_all(text.as_bytes()));
-                written.with_context(|| format!("cannot write {}", out.display()))?;
+                ensure!(!out.exists(), "{} exists already; choose another --out", out.display());
+                output::write_file(&out, text)?;
                 output::say(format_args!("Wrote {0}. Next: lagfair study check {0}", out.display()))
             }
             Job::Check(job) => job.run(),
