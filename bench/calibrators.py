@@ -1,7 +1,6 @@
 """Sets `lagfair calibrate` beside bisection and Optuna's TPE, on games with known answers.
 
-    pip install optuna
-    python3 bench/calibrators.py target/release/lagfair
+    bench/run calibrators
 
 Prints each method's worst true parity error over 0-250 ms, as a median over seeds.
 """

@@ -46,7 +46,7 @@ fn tidy(cell: &str) -> (Cow<'_, str>, f64) {
 
 fn parse(text: &str, decimal: Decimal) -> Option<f64> {
     let (mark, grouping) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
-    if !text.contains([',', ' ', grouping]) {
+    if !text.bytes().any(|byte| byte == b',' || byte == b' ' || char::from(byte) == grouping) {
         return text.parse().ok().filter(|number: &f64| number.is_finite());
     }
     let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
@@ -69,11 +69,22 @@ pub(crate) fn of_label(label: &str, decimal: Decimal) -> Option<f64> {
         .find_map(|mark| Some(parse(&text, mark)? * worth))
 }
 
+/// As `12.345` has, which settles nothing. Whole columns are like it, so it is told apart quickly.
+fn has_three_places(cell: &[u8]) -> bool {
+    let [b'1'..=b'9', whole @ .., b'.', a, b, c] = cell.strip_prefix(b"-").unwrap_or(cell) else {
+        return false;
+    };
+    whole.len() < 3 && whole.iter().chain([a, b, c]).all(u8::is_ascii_digit)
+}
+
 /// The first cell that can be read in only one way settles the mark for the whole table.
 fn infer_decimal(cells: &Cells, numeric: &[usize], header: &Header) -> Result<Decimal, Fault> {
     let mut doubt = None;
     for &column in numeric {
-        let marked = |(cell, _): &(&[u8], &u64)| cell.contains(&b'.') || cell.contains(&b',');
+        let marked = |(cell, _): &(&[u8], &u64)| {
+            cell.iter().any(|byte| b".,".contains(byte))
+                && (header.separator == b';' || !has_three_places(cell))
+        };
         for (cell, &line) in cells.column(column).zip(&cells.lines).filter(marked) {
             let cell = String::from_utf8_lossy(cell);
             let text = tidy(&cell).0;

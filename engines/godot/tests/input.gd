@@ -76,3 +76,16 @@ func test_the_mouse_keeps_its_order_and_its_whole_travel() -> void:
 
 func _stretch() -> float:
 	return 1.0 / get_viewport().get_final_transform().get_scale().x
+
+
+func test_a_bot_steers_to_its_goal_by_an_axis() -> void:
+	var bot: LagfairBot = add(LagfairBot.new())
+	var at := 0.0
+	for frame in 75:
+		bot.set_axis("ui_left", "ui_right", bot.steer(at, -2.0, 1.0 - frame * 0.02) / 10.0)
+		await frames(1)
+		var axis := Input.get_axis("ui_left", "ui_right")
+		check(absf(axis) < 1.0)
+		at += axis * 10.0 * 0.02
+	check(absf(at + 2.0) < 0.3)
+	bot.set_axis("ui_left", "ui_right", 0.0)

@@ -15,8 +15,6 @@ use batch::{Batch, Found};
 const POLLED_PER_FRAME: usize = 16;
 /// A value that the game wrote is read every frame, until it has been left alone for this many.
 const BUSY_FRAMES: u32 = 120;
-/// A paced scaler rescales this many of a rule's values in a frame, or more to finish in time.
-const PACE: usize = 256;
 const MOST_FRAMES_TO_RESCALE: usize = 30;
 
 /// A game's values of type `V`, each known by a key `K`.
@@ -31,6 +29,12 @@ pub trait World<K, V> {
     /// keep a wall from growing into the player, must not put this one off.
     fn restore(&mut self, key: &K, base: V) -> V {
         self.write(key, base)
+    }
+
+    /// How many values like this one a [paced](Scaler::paced) scaler rescales in a frame, unless it
+    /// needs more to finish in time. Give fewer for those that are slow to write.
+    fn pace(&self, _key: &K) -> usize {
+        256
     }
 }
 
@@ -146,8 +150,8 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
         }
     }
 
-    /// A scaler for a world whose writes are costly. Where more than 256 values share a rule, a
-    /// change reaches them over about 30 frames at most, so that no frame pays for all of them.
+    /// A scaler for a world whose writes are costly. Where more values share a rule than its
+    /// [pace](World::pace), a change reaches them over about 30 frames at most, so that no frame pays for all of them.
     pub fn paced() -> Self {
         Self { paced: true, ..Self::new() }
     }
@@ -281,8 +285,9 @@ impl<K: Clone + Eq + Hash, V: Scalable> Scaler<K, V> {
     fn rescale(&mut self, paced: bool, world: &mut impl World<K, V>) {
         self.behind = false;
         for batch in 0..self.batches.len() {
-            let all = self.batches[batch].slots.len();
-            let most = if paced { PACE.max(all.div_ceil(MOST_FRAMES_TO_RESCALE)) } else { all };
+            let slots = &self.batches[batch].slots;
+            let (all, pace) = (slots.len(), slots.first().map_or(0, |slot| world.pace(&slot.key)));
+            let most = if paced { pace.max(all.div_ceil(MOST_FRAMES_TO_RESCALE)) } else { all };
             let end = self.batches[batch].next_stretch(most);
             while let Some(index) = self.batches[batch].rescale_down_to(end, world) {
                 self.reconcile(batch, index, world);

@@ -146,6 +146,11 @@ impl World<Key, Value> for Tree {
     fn restore(&mut self, key: &Key, base: Value) -> Value {
         self.set(key, base).unwrap_or(base)
     }
+
+    /// A resource may have to be copied first, which takes as long as dozens of plain writes.
+    fn pace(&self, key: &Key) -> usize {
+        if key.resource.is_some() { 32 } else { 256 }
+    }
 }
 
 impl Scene for Tree {
