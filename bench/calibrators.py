@@ -1,4 +1,4 @@
-"""Sets `lagfair calibrate` beside bisection and Optuna's TPE, on games with known answers.
+"""Sets `lagfair calibrate` beside three peers, on games with known answers.
 
     bench/run calibrators
 
@@ -7,6 +7,7 @@ Prints each method's worst true parity error over 0-250 ms, as a median over see
 
 import json
 import math
+import os
 import random
 import shlex
 import statistics
@@ -17,13 +18,17 @@ import time
 import tomllib
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import pairwise
 
 NOISE = 0.14
 PLAYER_SPREAD = 0.25
 LIMIT = 6.0
 LATENCIES_MS = [50, 100, 150, 200, 250]
-SEEDS = 21
+SEEDS = 33
+# In the hit-rate games, a round has this many shots, and a typical player hits this share locally.
+SHOTS = 40
+LOCAL_HIT_RATE = 0.5
 
 Curve = list[tuple[float, float]]
 Game = tuple[str, str]
@@ -37,6 +42,16 @@ SHAPES: dict[str, Callable[[float, float], float]] = {
     "additive": lambda ms, f: 1 - ms / 520 + 0.9 * (1 - 1 / f),
     "late onset": lambda ms, f: (f / (1 + max(0.0, ms - 55) / 110)) ** 0.65,
 }
+# The chance of a hit at a latency in ms and a factor, for a player of some skill. Harm starts slowly.
+HIT_RATES: dict[str, Callable[[float, float, float], float]] = {
+    "hits, widening spread": lambda ms, f, skill: (
+        1 - (1 - LOCAL_HIT_RATE) ** (skill * f**2 / (1 + (ms / 130) ** 2))
+    ),
+    "hits, late harm": lambda ms, f, skill: (
+        1 / (1 + (1 / LOCAL_HIT_RATE - 1) * ((1 + (ms / 170) ** 1.7) / f) ** 2.2 / skill)
+    ),
+}
+SKILLS = [math.exp(statistics.NormalDist(0, PLAYER_SPREAD).inv_cdf(n / 20 + 0.025)) for n in range(20)]
 NOISES: dict[str, Callable[[random.Random, float], float]] = {
     "normal": lambda rng, mean: mean + rng.gauss(0, NOISE),
     "skewed": lambda rng, mean: mean * rng.lognormvariate(-(NOISE**2) / 2, NOISE),
@@ -48,7 +63,17 @@ def play(game: Game, seed: int, player: int, ms: float, factor: float) -> float:
     """One round. Its noise depends on the whole trial, so sharing a seed cancels none of it."""
     skill = random.Random(player).lognormvariate(0, PLAYER_SPREAD)
     rng = random.Random(hash((seed, player, ms, factor)))
+    if game[0] in HIT_RATES:
+        chance = HIT_RATES[game[0]](ms, factor, skill)
+        return sum(rng.random() < chance for _ in range(SHOTS))
     return NOISES[game[1]](rng, skill * SHAPES[game[0]](ms, factor))
+
+
+def true_ratio(name: str, ms: float, factor: float) -> float:
+    if name in SHAPES:
+        return SHAPES[name](ms, factor)
+    rate = HIT_RATES[name]
+    return sum(rate(ms, factor, s) for s in SKILLS) / sum(rate(0, 1, s) for s in SKILLS)
 
 
 def serve(game: Game) -> None:
@@ -116,15 +141,24 @@ def tpe(game: Game, seed: int, budget: int) -> Curve:
     return [(0, 1), *((ms, solve(ms)) for ms in LATENCIES_MS)]
 
 
+def gp(game: Game, seed: int, budget: int) -> Curve:
+    import level_set
+
+    return level_set.search(partial(play, game), seed, budget, LATENCIES_MS[-1], LIMIT)
+
+
 Method = Callable[[Game, int, int], Curve]
+# An exact Gaussian process takes time in the cube of its rounds, so it sits out the large budget.
 METHODS: list[tuple[Method, int]] = [
-    (method, budget) for budget in (1000, 32_000) for method in (lagfair, bisection, tpe)
+    (lagfair, 500),
+    *((method, 1000) for method in (lagfair, gp, bisection, tpe)),
+    *((method, 32_000) for method in (lagfair, bisection, tpe)),
 ]
 
 
 def worst_error(method: Method, game: Game, seed: int, budget: int) -> float:
     return max(
-        abs(SHAPES[game[0]](ms, low + (high - low) * (ms - start) / (end - start)) - 1)
+        abs(true_ratio(game[0], ms, low + (high - low) * (ms - start) / (end - start)) - 1)
         for (start, low), (end, high) in pairwise(method(game, seed, budget))
         for ms in range(int(start), int(end) + 1)
     )
@@ -132,9 +166,11 @@ def worst_error(method: Method, game: Game, seed: int, budget: int) -> float:
 
 def main() -> None:
     print("| Game | " + " | ".join(f"{m.__name__}, {budget:,}" for m, budget in METHODS) + " |")
+    # The pool already uses every core.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     started = time.monotonic()
     with ProcessPoolExecutor() as pool:
-        for shape in SHAPES:
+        for shape in [*SHAPES, *HIT_RATES]:
             medians = []
             for method, budget in METHODS:
                 # The seeds take the kinds of noise in turn.

@@ -3,26 +3,26 @@
 
 use std::io::Write;
 
+use lagfair::spec::Mode;
 use lagfair_analysis::{Analysis, Columns, Data};
 use lagfair_fuzz::check_calibration;
-use lagfair_lab::{Log, LogOptions, calibrate_misses, calibrate_rounds};
+use lagfair_lab::{LogFile, LogOptions, ScaleColumns, calibrate_misses, calibrate_rounds};
 
 libfuzzer_sys::fuzz_target!(|table: &[u8]| {
     let mut file = tempfile::NamedTempFile::new().expect("there is a folder for it");
     file.write_all(table).expect("there is room");
-    let log = Log {
+    let log = LogFile {
         path: file.path().to_owned(),
-        table: None,
         latency_column: "ms".into(),
         player_column: "p".into(),
-        order_column: None,
-        local_latency_ms: 0.0,
-        decimal: None,
+        ..Default::default()
     };
-    let options = LogOptions { attribute: "size".into(), ..Default::default() };
+    let options = LogOptions::default();
+    let scale = ScaleColumns::One { column: "x", group: "size", base: None, mode: Mode::Factor };
+    let shots = log.read("miss", ScaleColumns::None);
     let found = [
-        calibrate_rounds(&log, "y", "x", &Default::default(), &options),
-        calibrate_misses(&log, "miss", 5.0, &options),
+        log.read("y", scale).and_then(|rounds| calibrate_rounds(rounds, &options)),
+        shots.and_then(|shots| calibrate_misses(shots, 5.0, "size", &options)),
     ];
     found.iter().flatten().for_each(check_calibration);
 

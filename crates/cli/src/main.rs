@@ -36,6 +36,8 @@ struct Cli {
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
+/// It differs from the 1 of an error and the 2 of a mistyped command, so scripts can tell them apart.
+const CHECK_FAILED: u8 = 3;
 
 fn main() -> ExitCode {
     let Err(error) = Cli::parse().command.run() else { return ExitCode::SUCCESS };
@@ -45,6 +47,10 @@ fn main() -> ExitCode {
         .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
     {
         return ExitCode::SUCCESS;
+    }
+    if error.is::<commands::CheckFailed>() {
+        output::note(&error);
+        return CHECK_FAILED.into();
     }
     output::note(format_args!("error: {error:#}"));
     match error.downcast_ref() {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 use comfy_table::{CellAlignment, Table, presets};
 
-pub const REPORT: &str = "report.html";
+pub const REPORT: &str = lagfair_lab::REPORT_FILE;
 
 /// A name from a game or a file must not act on the terminal.
 pub fn printable(text: impl Display) -> String {

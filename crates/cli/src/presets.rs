@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use lagfair::{LoadError, Location, Profile};
+use anyhow::{Context, Result, anyhow};
+use lagfair::{Location, Profile};
+use lagfair_lab::ProfileFile;
 
 pub struct Preset {
     pub name: &'static str,
@@ -29,17 +30,18 @@ pub const PRESETS: [Preset; 4] = [
 
 /// The profile in this file or, where there is no such file, the preset of this name.
 pub fn load_profile(path: &Path) -> Result<Profile> {
-    if let Some(preset) = PRESETS.iter().find(|preset| path == preset.name && !path.is_file()) {
-        return Ok(Profile::from_toml(preset.text)?);
-    }
-    Profile::load(path).map_err(|error| match &error {
-        LoadError::Invalid { fault, text, .. } => {
-            anyhow!(
-                "{error}{}",
-                fault.location.as_ref().map(|at| excerpt(text, at)).unwrap_or_default()
-            )
-        }
-        LoadError::Unreadable { .. } => error.into(),
+    Ok(load_profile_file(path)?.profile().clone())
+}
+
+/// Loads a profile as [`load_profile`] does, together with its text.
+pub fn load_profile_file(path: &Path) -> Result<ProfileFile> {
+    let text = match PRESETS.iter().find(|preset| path == preset.name && !path.is_file()) {
+        Some(preset) => preset.text.to_owned(),
+        None => Profile::read_text(path).with_context(|| path.display().to_string())?,
+    };
+    ProfileFile::parse(text.clone()).map_err(|error| {
+        let excerpt = error.location.as_ref().map(|at| excerpt(&text, at)).unwrap_or_default();
+        anyhow!("{}: {error}{excerpt}", path.display())
     })
 }
 

@@ -18,8 +18,9 @@ pub struct TrialCounter {
 
 impl TrialCounter {
     pub fn new(trials: usize) -> Self {
-        let style =
-            ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} trials, {eta} left");
+        let style = ProgressStyle::with_template(
+            "{bar:40} {human_pos} of at most {human_len} trials, up to {eta} left",
+        );
         let bar = ProgressBar::new(trials as u64).with_finish(ProgressFinish::AndClear);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let on_terminal = std::io::stderr().is_terminal();
@@ -40,7 +41,7 @@ impl TrialCounter {
             .is_ok()
         {
             output::note(format_args!(
-                "{} of {} trials after {now_s} s",
+                "{} of at most {} trials after {now_s} s",
                 self.bar.position(),
                 self.bar.length().unwrap_or(0)
             ));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use lagfair_lab::{Exec, ExecOptions, InProcess, Runner};
+use lagfair_lab::{Exec, ExecOptions, InProcess, Replay, Runner};
 
 use crate::{output, parse, stop};
 
@@ -90,10 +90,8 @@ impl Subject {
             fresh: keep.is_some_and(|keep| keep.fresh),
             interrupt,
         })?;
-        if let Some((trials, _)) = exec.kept() {
-            output::note(format_args!(
-                "Reusing {trials} trials from an unfinished run. If the game has changed since, add --fresh."
-            ));
+        if let Some((replay, kept)) = exec.replay() {
+            output::note(replay_note(replay, kept));
         }
         let result = job(&mut exec);
         match (&result, exec.kept()) {
@@ -107,5 +105,20 @@ impl Subject {
             (Err(_), None) => {}
         }
         result
+    }
+}
+
+fn replay_note(replay: Replay, kept: usize) -> String {
+    match replay {
+        Replay::Identical => format!(
+            "Reusing {kept} trials from an unfinished run: the game gave the same answers when a few were replayed."
+        ),
+        Replay::Similar => format!(
+            "Reusing up to {kept} trials from an unfinished run, but none in the check. The game does not repeat its \
+             rounds exactly, so a small change would go unseen. If it has changed, add --fresh."
+        ),
+        Replay::Changed => format!(
+            "The game has changed since an unfinished run left {kept} trials. They are now in outdated.jsonl, and this run starts afresh."
+        ),
     }
 }

@@ -1,19 +1,32 @@
-//! Calibrates each of a game's techniques in turn, on the same players.
+//! Calibrates each of a game's techniques in turn, on the same players, and recommends one.
 
-use lagfair::trial::{Greeting, Technique};
+use lagfair::UnknownName;
+use lagfair::trial::{Greeting, HelpChoice, Technique};
 use serde::Serialize;
 
 use crate::calibrate::{Options, calibrate};
 use crate::error::{Error, Result};
+use crate::result::{Calibration, Verdict};
 use crate::runner::{Progress, Runner};
-use crate::{Calibration, PathChoice};
+
+/// The name of a calibration's profile within its folder.
+pub const PROFILE_FILE: &str = "profile.toml";
+/// The name of a report within its folder.
+pub const REPORT_FILE: &str = "report.html";
+
+/// A technique is a candidate if its reach is at least this share of the furthest one.
+const MIN_SHARE_OF_REACH: f64 = 0.95;
+/// A technique's folder has at most this many letters of its name.
+const MAX_FOLDER_LETTERS: usize = 60;
 
 /// What each technique can do for one game.
 #[derive(Debug, Clone, Serialize)]
 pub struct Comparison {
-    /// The game.
+    /// The name of the game.
     pub subject: String,
-    /// In the order in which they were asked for.
+    /// The name of the technique to ship, unless none is of use.
+    pub recommended: Option<String>,
+    /// The techniques, in the order in which they were asked for.
     pub techniques: Vec<Contender>,
 }
 
@@ -23,43 +36,88 @@ pub struct Contender {
     /// Its name and attributes.
     #[serde(flatten)]
     pub technique: Technique,
-    /// `None` if it clearly made the game harder.
+    /// Its calibration, or `None` if it clearly made the game harder.
     pub calibration: Option<Calibration>,
+    /// The folder for its files, within the folder of the comparison.
+    #[serde(skip)]
+    pub folder: String,
+    /// The path of its profile, from the folder of the comparison.
+    pub profile: Option<String>,
+    /// The path of its report, from the folder of the comparison.
+    pub report: Option<String>,
 }
 
-/// The techniques with these names, or with none named all of them. In a game that declares none,
-/// each attribute counts as one.
+/// Returns the techniques with these names, or all of them if none is named. In a game that
+/// declares no techniques, each attribute that has room to help counts as one.
+///
+/// # Errors
+///
+/// Fails if a name is unknown.
 pub fn techniques_of(greeting: &Greeting, names: &[String]) -> Result<Vec<Technique>> {
     let mut all = greeting.techniques.clone();
     if all.is_empty() {
-        all.extend(
-            greeting.attributes.iter().map(|each| Technique::new(&each.name, &[&each.name])),
-        );
+        let with_room = greeting.attributes.iter().filter(|each| each.limit() != each.neutral);
+        all.extend(with_room.map(|each| Technique::new(&each.name, &[&each.name])));
     }
     if names.is_empty() {
         return Ok(all);
     }
-    names.iter().map(|name| Ok(crate::path::technique_named(&all, name)?.clone())).collect()
+    let named = |name: &String| {
+        let found = all.iter().find(|each| each.name == *name).cloned();
+        found.ok_or_else(|| {
+            UnknownName::new("technique", name, all.iter().map(|each| each.name.as_str())).into()
+        })
+    };
+    names.iter().map(named).collect()
 }
 
 /// Calibrates each of `techniques` as `options` say.
+///
+/// # Errors
+///
+/// Fails as [`calibrate`] does, except that a technique which makes the game harder is a result.
 pub fn compare(
     runner: &mut dyn Runner,
     techniques: Vec<Technique>,
     options: &Options,
     progress: Progress,
 ) -> Result<Comparison> {
-    let subject = runner.greeting().game.clone();
-    let contender = |technique: Technique| {
-        let path = PathChoice { attributes: technique.attributes.clone(), ..PathChoice::default() };
-        let calibration = match calibrate(runner, &Options { path, ..options.clone() }, progress) {
+    let mut contenders = Vec::new();
+    for (number, technique) in (1..).zip(techniques) {
+        let help = HelpChoice { attributes: technique.attributes.clone(), ..HelpChoice::default() };
+        let calibration = match calibrate(runner, &Options { help, ..options.clone() }, progress) {
             Err(Error::Backfired(_)) => None,
             calibrated => Some(calibrated?),
         };
-        Ok(Contender { technique, calibration })
+        // The name comes from the game, and must not be able to pick a place on disk.
+        let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
+        let name: String = technique.name.chars().take(MAX_FOLDER_LETTERS).map(plain).collect();
+        let folder = format!("{number}-{name}");
+        let path_of = |file: &str| calibration.as_ref().map(|_| format!("{folder}/{file}"));
+        let profile = path_of(PROFILE_FILE);
+        let report = path_of(REPORT_FILE);
+        contenders.push(Contender { technique, calibration, folder, profile, report });
+    }
+    let recommended = recommend(&contenders).map(|contender| contender.technique.name.clone());
+    Ok(Comparison { subject: runner.greeting().game.clone(), recommended, techniques: contenders })
+}
+
+/// Of the techniques that did not fail and reach furthest, picks one that passed its check, and of
+/// those the one that changes the game's other measures least. The game's own order breaks a tie.
+fn recommend(contenders: &[Contender]) -> Option<&Contender> {
+    let reach_ms = |calibration: &Calibration| calibration.reach.reachable_up_to_ms;
+    let mut candidates: Vec<(&Contender, &Calibration)> =
+        contenders.iter().filter_map(|each| Some((each, each.calibration.as_ref()?))).collect();
+    candidates.retain(|(_, each)| each.verdict() != Some(Verdict::Fail) && reach_ms(each) > 0.0);
+    let furthest_ms = candidates.iter().map(|(_, each)| reach_ms(each)).fold(0.0, f64::max);
+    candidates.retain(|(_, each)| reach_ms(each) >= MIN_SHARE_OF_REACH * furthest_ms);
+
+    let disturbance = |calibration: &Calibration| {
+        let ratios = calibration.metrics.iter().filter_map(|metric| metric.notable_ratio());
+        ratios.map(|ratio| (ratio.value - 1.0).abs()).fold(0.0, f64::max)
     };
-    Ok(Comparison {
-        subject,
-        techniques: techniques.into_iter().map(contender).collect::<Result<_>>()?,
-    })
+    let best = candidates.into_iter().min_by(|(_, a), (_, b)| {
+        a.verdict().cmp(&b.verdict()).then(disturbance(a).total_cmp(&disturbance(b)))
+    });
+    best.map(|(contender, _)| contender)
 }

@@ -1,6 +1,11 @@
 use std::io;
 use std::path::PathBuf;
 
+use lagfair::trial::HelpRangeError;
+
+use crate::logs::LogError;
+use crate::profile_file::ProfileFileError;
+
 /// Why a job could not be done.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -13,6 +18,15 @@ pub enum Error {
     /// The game crashed, hung, or answered outside the protocol.
     #[error("{0}")]
     Game(String),
+    /// The game and the profile give no range of help to search.
+    #[error(transparent)]
+    HelpRange(#[from] HelpRangeError),
+    /// The new curves cannot be written into the user's profile.
+    #[error(transparent)]
+    ProfileFile(#[from] ProfileFileError),
+    /// A log was read, but its rounds cannot give a curve.
+    #[error(transparent)]
+    Log(#[from] LogError),
     /// A log could not be read.
     #[error(transparent)]
     Table(#[from] lagfair_table::TableError),

@@ -6,7 +6,7 @@ use lagfair::trial::Values;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::runner::{Progress, Remembering, Runner};
+use crate::runner::{CachingRunner, Progress, Runner};
 use crate::simulate::{Grid, SimulatedRow, Simulation, simulate};
 
 /// The design of an experiment.
@@ -83,7 +83,7 @@ impl Experiment {
         seed: u64,
         progress: Progress,
     ) -> Result<Replication> {
-        let runner = &mut Remembering::new(runner);
+        let runner = &mut CachingRunner::new(runner);
         let play = |part: &Part| {
             let simulation = simulate(runner, &self.grid(part, seed), progress)?;
             Ok(PartResult { part: part.clone(), simulation })

@@ -7,14 +7,13 @@ use lagfair::link::Jitter;
 use lagfair::trial::{Greeting, Trial, Values};
 use serde::Serialize;
 
-use crate::cast::{Cast, MAX_TRIALS};
 use crate::error::{Error, Result, require};
 use crate::measure::{Measure, ScoreChoice};
-use crate::path::scales_from_profile;
 use crate::runner::{Block, Progress, Runner, play_blocks};
+use crate::seeds::{MAX_TRIALS, SeedSource};
 use crate::stats::{Estimate, Tally};
 
-const MOST_CONDITIONS: usize = 100_000;
+const MAX_CONDITIONS: usize = 100_000;
 
 /// Every combination of some latencies, settings and scales.
 #[derive(Debug, Clone, Default)]
@@ -108,8 +107,8 @@ impl Grid {
             let (fixed, settings): (Values, Values) =
                 chosen.clone().into_iter().partition(|(name, _)| greeting.attribute(name).is_ok());
             let mut scales = match &self.profile {
-                Some(profile) => scales_from_profile(greeting, profile, latency_ms, &settings)?,
-                None => neutral_scales(greeting),
+                Some(profile) => greeting.scales_from(profile, latency_ms, &settings)?,
+                None => greeting.neutral_scales(),
             };
             scales.extend(fixed);
             let trial = Trial {
@@ -132,28 +131,20 @@ impl Grid {
     }
 }
 
-fn neutral_scales(greeting: &Greeting) -> Values {
-    greeting
-        .attributes
-        .iter()
-        .map(|attribute| (attribute.name.clone(), attribute.neutral))
-        .collect()
-}
-
 /// Plays every combination in `grid`.
 pub fn simulate(runner: &mut dyn Runner, grid: &Grid, progress: Progress) -> Result<Simulation> {
     require(grid.trials() > 0, "the grid has no rounds to play")?;
     let message = format_args!(
-        "a grid may have at most {MOST_CONDITIONS} combinations and {MAX_TRIALS} rounds in all"
+        "a grid may have at most {MAX_CONDITIONS} combinations and {MAX_TRIALS} rounds in all"
     );
-    require(grid.combinations() <= MOST_CONDITIONS && grid.trials() <= MAX_TRIALS, message)?;
+    require(grid.combinations() <= MAX_CONDITIONS && grid.trials() <= MAX_TRIALS, message)?;
     let greeting = runner.greeting().clone();
     let (conditions, measure) =
         (grid.conditions(&greeting)?, Measure::of_game(&greeting, &ScoreChoice::default())?);
 
-    let mut cast = Cast::new(grid.seed);
+    let mut seeds = SeedSource::new(grid.seed);
     let blocks: Vec<_> = (0..grid.rounds)
-        .map(|_| Block { player: cast.player(), seed: cast.seed(), conditions: &conditions })
+        .map(|_| Block { player: seeds.player(), seed: seeds.seed(), conditions: &conditions })
         .collect();
     let mut tallies = vec![(Tally::default(), BTreeMap::<String, Tally>::new()); conditions.len()];
     play_blocks(runner, &blocks, progress, |_, condition, outcome| {
@@ -186,7 +177,7 @@ pub fn simulate(runner: &mut dyn Runner, grid: &Grid, progress: Progress) -> Res
         }
     };
     let rows = conditions.into_iter().zip(tallies).map(row).collect();
-    let neutral = neutral_scales(&greeting);
+    let neutral = greeting.neutral_scales();
     Ok(Simulation {
         neutral,
         game: greeting.game,

@@ -60,6 +60,10 @@ impl Tally {
         self.squares += step * (value - self.mean);
     }
 
+    pub(crate) fn value(&self) -> f64 {
+        self.mean
+    }
+
     /// Fewer than two values say nothing of the mean's error.
     pub(crate) fn mean(&self) -> Estimate {
         let freedom = self.count - 1.0;
@@ -85,6 +89,64 @@ pub(crate) fn ratio_of_means(above: &[f64], below: &[f64]) -> Estimate {
     Estimate::around(ratio, mean(&residuals).margin())
 }
 
+/// Running means, variances and the covariance of a score and the same player's local score.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct PairedTally {
+    pub(crate) score: Tally,
+    pub(crate) local: Tally,
+    products: f64,
+}
+
+impl PairedTally {
+    pub(crate) fn add(&mut self, score: f64, local: f64) {
+        let score_step = score - self.score.mean;
+        self.score.add(score);
+        self.local.add(local);
+        self.products += score_step * (local - self.local.mean);
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.score.count as usize
+    }
+
+    /// Returns the sum of squared deviations of `score - weight * local`.
+    pub(crate) fn squares(&self, weight: f64) -> f64 {
+        let squares = self.score.squares - 2.0 * weight * self.products
+            + weight * weight * self.local.squares;
+        squares.max(0.0)
+    }
+
+    /// Returns the mean of `score - weight * local`, with `critical` standard errors to each side.
+    /// `extra_squares` is added to the squared deviations.
+    pub(crate) fn difference(&self, weight: f64, critical: f64, extra_squares: f64) -> Estimate {
+        let count = self.score.count;
+        let variance = (self.squares(weight) + extra_squares) / (count - 1.0) / count;
+        Estimate::around(self.score.mean - weight * self.local.mean, critical * variance.sqrt())
+    }
+
+    /// Returns the ratio of the two means, with Fieller's interval at the `critical` value of t.
+    /// `extra_squares` is added to the squared deviations of the score.
+    ///
+    /// Unlike the delta method, Fieller's interval stays valid when the local mean is noisy. If
+    /// that mean is not clearly above zero, the interval is unbounded and this returns `None`.
+    pub(crate) fn ratio(&self, critical: f64, extra_squares: f64) -> Option<Estimate> {
+        let count = self.score.count;
+        let value = self.score.mean / self.local.mean;
+        // The ends are the roots of a quadratic in the distance from `value`.
+        let scale = critical * critical / (count - 1.0) / count / self.local.mean.powi(2);
+        let quadratic = 1.0 - scale * self.local.squares;
+        let linear = scale * (value * self.local.squares - self.products);
+        let constant = scale * (self.squares(value) + extra_squares);
+        let root = (linear * linear + quadratic * constant).sqrt();
+        let is_bounded = self.local.mean > 0.0 && quadratic > 0.0 && root.is_finite();
+        is_bounded.then(|| Estimate {
+            value,
+            low: value + (linear - root) / quadratic,
+            high: value + (linear + root) / quadratic,
+        })
+    }
+}
+
 /// Straight lines between `points`, whose first coordinates rise, and flat beyond them.
 pub(crate) fn interpolate(points: &[(f64, f64)], at: f64) -> f64 {
     let next = points.partition_point(|point| point.0 < at);
@@ -95,7 +157,7 @@ pub(crate) fn interpolate(points: &[(f64, f64)], at: f64) -> f64 {
 }
 
 /// A smooth curve through the points that never overshoots them (Steffen, 1990).
-pub(crate) fn smooth_between(xs: &[f64], ys: &[f64], at: f64) -> f64 {
+pub(crate) fn steffen_interpolate(xs: &[f64], ys: &[f64], at: f64) -> f64 {
     let last = xs.len() - 1;
     let (width, secant) =
         (|i: usize| xs[i + 1] - xs[i], |i: usize| (ys[i + 1] - ys[i]) / (xs[i + 1] - xs[i]));
@@ -119,8 +181,8 @@ pub fn quantile(values: &mut [f64], share: f64) -> f64 {
     below + (above - below) * rank.fract()
 }
 
-/// The nearest sequence that never falls, by pooling adjacent violators.
-pub(crate) fn never_falling(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+/// Isotonic regression: the nearest sequence that never falls, by pooling adjacent violators.
+pub(crate) fn isotonic(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut pools: Vec<(f64, usize)> = Vec::new();
     for value in values {
         let (mut level, mut size) = (value, 1);
@@ -152,16 +214,30 @@ mod tests {
     }
 
     #[test]
+    fn the_ends_of_fiellers_interval_are_where_a_t_test_just_rejects() {
+        let mut tally = PairedTally::default();
+        for (score, local) in [(9.0, 10.0), (14.0, 12.0), (7.0, 9.0), (12.0, 15.0), (8.0, 8.0)] {
+            tally.add(score, local);
+        }
+        let ratio = tally.ratio(2.5, 1.0).unwrap();
+        assert!(tally.difference(ratio.low, 2.5, 1.0).low.abs() < 1e-9);
+        assert!(tally.difference(ratio.high, 2.5, 1.0).high.abs() < 1e-9);
+        assert_eq!(tally.ratio(50.0, 0.0), None);
+    }
+
+    #[test]
     fn a_dip_is_pooled_with_its_neighbours() {
-        assert_eq!(never_falling([1.0, 4.0, 3.0, 2.0, 5.0]), [1.0, 3.0, 3.0, 3.0, 5.0]);
+        assert_eq!(isotonic([1.0, 4.0, 3.0, 2.0, 5.0]), [1.0, 3.0, 3.0, 3.0, 5.0]);
     }
 
     #[test]
     fn a_smooth_curve_meets_its_points_and_never_turns_back() {
         let (xs, ys) = ([0.0, 1.0, 2.0, 4.0], [1.0, 1.0, 5.0, 5.5]);
-        assert_eq!(xs.map(|x| smooth_between(&xs, &ys, x)), ys);
+        assert_eq!(xs.map(|x| steffen_interpolate(&xs, &ys, x)), ys);
         assert!(
-            (0..=400).map(|step| smooth_between(&xs, &ys, f64::from(step) / 100.0)).is_sorted()
+            (0..=400)
+                .map(|step| steffen_interpolate(&xs, &ys, f64::from(step) / 100.0))
+                .is_sorted()
         );
     }
 

@@ -9,8 +9,8 @@
 
 use std::error::Error;
 
-use lagfair::trial::{Attribute, Trial};
-use lagfair_lab::{InProcess, Log, LogOptions, ScoreChoice, calibrate_rounds};
+use lagfair::trial::{Attribute, HelpChoice, HelpRange, Trial};
+use lagfair_lab::{InProcess, LogOptions, calibrate_rounds};
 use lagfair_study::{Materials, Study, simulate};
 use rayon::prelude::*;
 
@@ -31,6 +31,7 @@ enum Design {
 struct Case {
     game: lagfair_games::SharedGame,
     attribute: Attribute,
+    range: HelpRange,
     /// The true ratio to local play, at each latency and each step of help.
     truth: Vec<Vec<f64>>,
 }
@@ -63,13 +64,15 @@ impl Case {
     fn new(name: &str, attribute: &str) -> Result<Self> {
         let game = lagfair_games::by_name(name)?;
         let attribute = game.greeting().attribute(attribute)?.clone();
+        let choice = HelpChoice { attributes: vec![attribute.name.clone()], ..Default::default() };
+        let range = HelpRange::new(game.greeting(), &Default::default(), &choice)?;
         let mean = |latency_ms, share| {
-            let scales = [(attribute.name.clone(), attribute.value_at(share))];
+            let scales = range.scales_at(share);
             let trial = |player| Trial {
                 player,
                 seed: player,
                 latency_ms,
-                scales: scales.clone().into(),
+                scales: scales.clone(),
                 ..Trial::default()
             };
             (0..TRUTH_PLAYERS)
@@ -86,12 +89,12 @@ impl Case {
                 })
                 .collect()
         };
-        Ok(Self { truth: (1..=3).map(at).collect::<Result<_>>()?, game, attribute })
+        Ok(Self { truth: (1..=3).map(at).collect::<Result<_>>()?, game, attribute, range })
     }
 
     fn design(&self, design: Design) -> String {
         let name = &self.attribute.name;
-        let levels = [0.0, 1.0, 2.0, 3.0].map(|thirds| self.attribute.value_at(thirds / 3.0));
+        let levels = [0.0, 1.0, 2.0, 3.0].map(|thirds| self.range.scales_at(thirds / 3.0)[name]);
         let grid = |latencies| {
             format!(
                 "[[factor]]\nname = 'latency_ms'\nlevels = [{latencies}]\n[[factor]]\nname = '{name}'\nlevels = {levels:?}"
@@ -117,19 +120,12 @@ impl Case {
             self.design(design)
         );
         let study = Study::new(text, Materials { greeting, profiles, techniques, traces })?;
-        let found = simulate(&study, &mut InProcess(&*self.game), participants, &|| {})?
+        let log = simulate(&study, &mut InProcess(&*self.game), participants, &|| {})?
             .snapshot()?
-            .calibration_log()?;
-        let log = Log {
-            table: Some(found.table),
-            latency_column: "latency_ms".into(),
-            player_column: "player".into(),
-            ..Log::default()
-        };
-        let options = LogOptions { groups: found.attributes, ..LogOptions::default() };
+            .round_log("study")?;
         // A study that gives no curve leaves the game without help.
-        let profile = calibrate_rounds(&log, "score", "scale", &ScoreChoice::default(), &options)
-            .map(|found| found.profile)
+        let profile = calibrate_rounds(log, &LogOptions::default())
+            .map(|found| found.profile().clone())
             .unwrap_or_default();
         let squared = |(ratios, thirds): (&Vec<f64>, u8)| {
             let factor = profile

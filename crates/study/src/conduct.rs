@@ -112,12 +112,13 @@ impl Conductor {
             study.dice(place).random(),
             round.number - practice - 1,
         );
-        round.trial.scales.extend(
-            study
-                .searched
-                .iter()
-                .map(|attribute| (attribute.name.clone(), attribute.value_at(help))),
-        );
+        if let Some(range) = &study.searched {
+            // Attributes outside the range keep what the study's file gives them.
+            let scales = range.scales_at(help);
+            for attribute in range.attributes() {
+                round.trial.scales.insert(attribute.name.clone(), scales[&attribute.name]);
+            }
+        }
         (round.trial.latency_ms, round.help) = (latency_ms, Some(help));
         Ok(round)
     }

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use lagfair::link::Jitter;
-use lagfair::trial::{Attribute, Greeting, Trial};
+use lagfair::trial::{Greeting, HelpChoice, HelpRange, Trial};
 use lagfair::{Profile, UnknownName};
-use lagfair_lab::scales_from_profile;
 use serde::{Deserialize, Serialize};
 
-use crate::file::{Condition, Factor, Level, Offer, SENSITIVITY, StudyFile};
+use crate::file::{Adaptive, Condition, Factor, Level, Offer, SENSITIVITY, StudyFile};
 use crate::{Error, Result, Round, require};
 
 /// Held frames take memory, and no game is playable beyond it.
@@ -36,18 +35,22 @@ pub struct Study {
     pub file: StudyFile,
     /// What that refers to.
     pub materials: Materials,
-    /// The attributes that an adaptive study moves.
-    pub(crate) searched: Vec<Attribute>,
+    /// The range of help that an adaptive study searches.
+    pub(crate) searched: Option<HelpRange>,
 }
 
 impl Study {
     /// Checks every round that any participant could get.
     pub fn new(text: String, materials: Materials) -> Result<Self> {
-        let mut study =
-            Self { file: StudyFile::from_toml(&text)?, text, materials, searched: Vec::new() };
-        study.searched = study
-            .attributes_to_search()
-            .map_err(|cause| Error::Invalid(format!("[adaptive]: {cause}")))?;
+        let file = StudyFile::from_toml(&text)?;
+        let range_of = |adaptive: &Adaptive| {
+            let choice =
+                HelpChoice { attributes: adaptive.attributes.clone(), ..Default::default() };
+            HelpRange::new(&materials.greeting, &Profile::default(), &choice)
+                .map_err(|cause| Error::Invalid(format!("[adaptive]: {cause}")))
+        };
+        let searched = file.adaptive.as_ref().map(range_of).transpose()?;
+        let study = Self { text, file, materials, searched };
         for place in 0..study.groups() {
             study.try_schedule(place).map_err(Error::Invalid)?;
         }
@@ -57,21 +60,6 @@ impl Study {
                 .map_err(|cause| Error::Invalid(format!("offer `{}`: {cause}", offer.name)))?;
         }
         Ok(study)
-    }
-
-    fn attributes_to_search(&self) -> Result<Vec<Attribute>, String> {
-        let (Some(adaptive), greeting) = (&self.file.adaptive, &self.materials.greeting) else {
-            return Ok(Vec::new());
-        };
-        let usual = greeting.techniques.first().map(|technique| technique.attributes.clone());
-        let usual = usual
-            .unwrap_or_else(|| greeting.attributes.iter().map(|each| each.name.clone()).collect());
-        let names = if adaptive.attributes.is_empty() { &usual } else { &adaptive.attributes };
-        let found: Result<Vec<_>, _> =
-            names.iter().map(|name| greeting.attribute(name).cloned()).collect();
-        let mut found = found.map_err(|unknown| unknown.to_string())?;
-        found.retain(|attribute| attribute.limit() != attribute.neutral);
-        require(!found.is_empty(), "the game has no attribute that helps").map(|()| found)
     }
 
     fn check_offer(&self, offer: &Offer) -> Result<(), String> {
@@ -149,11 +137,10 @@ impl Study {
             .transpose()
             .map_err(|fault| fault.to_string())?;
         let mut scales = match &profile {
-            Some(profile) => scales_from_profile(greeting, profile, latency_ms, &all.settings)
-                .map_err(|fault| fault.to_string())?,
-            None => {
-                greeting.attributes.iter().map(|each| (each.name.clone(), each.neutral)).collect()
-            }
+            Some(profile) => greeting
+                .scales_from(profile, latency_ms, &all.settings)
+                .map_err(|error| error.to_string())?,
+            None => greeting.neutral_scales(),
         };
         let follows = profile.filter(|_| all.trace.is_some() && all.scales.is_empty());
         scales.extend(all.scales);

@@ -19,7 +19,6 @@ pub use power::{Power, PowerRow};
 pub use results::{Event, Flags, Form, Participant, Played, Record, Results, Snapshot};
 pub use schedule::{Choices, Round};
 pub use simulate::simulate;
-pub use tables::CalibrationLog;
 
 /// Why a study could not go on.
 #[derive(Debug, thiserror::Error)]

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::header::{self, Header};
-use crate::{Column, Fault};
+use crate::summary::{Candidate, summary_word};
+use crate::{Column, Fault, number};
 
 const MISSING: [&str; 8] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"];
-const SUMMARY_ROWS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 /// Short rows take several times their size in memory, so the limit on bytes is not enough.
 const MOST_LINES: u64 = 20_000_000;
@@ -21,6 +21,8 @@ pub(crate) struct Cells {
     bounds: Vec<u32>,
     pub(crate) lines: Vec<u64>,
     pub(crate) incomplete_lines: Vec<u64>,
+    /// The rows that start with a word such as "Total", but otherwise look like data.
+    pub(crate) candidates: Vec<Candidate>,
     /// The heading over the first value that was missing.
     first_gap: Option<String>,
 }
@@ -50,6 +52,7 @@ impl Cells {
             bounds: vec![0],
             lines,
             incomplete_lines,
+            candidates: Vec::new(),
             first_gap,
         };
         let mut reader = header::reader(header.separator).from_reader(input);
@@ -99,16 +102,27 @@ impl Cells {
                 .iter()
                 .map(|position| position.and_then(|at| cells.get(at).copied()).unwrap_or_default())
         };
-        let is_comment = first == b"#" || first.starts_with(b"# ");
-        if is_comment || is_any(first.strip_suffix(b":").unwrap_or(first), &SUMMARY_ROWS) {
+        if first == b"#" || first.starts_with(b"# ") {
             return Ok(());
         }
-        let lacks = |(cell, column): (&[u8], &Column)| {
-            column.required
-                && !column.has_gaps
-                && if column.numeric { is_any(cell, &MISSING) } else { cell.is_empty() }
+        let is_needed =
+            |column: usize| columns[column].strict && header.positions[column].is_some();
+        let lacks = |(column, cell): (usize, &[u8])| {
+            let Column { numeric, has_gaps, .. } = columns[column];
+            is_needed(column)
+                && !has_gaps
+                && if numeric { is_any(cell, &MISSING) } else { cell.is_empty() }
         };
-        if let Some(column) = wanted().zip(columns).position(lacks) {
+        if let Some(word) = summary_word(first) {
+            let is_text = |(column, cell): (usize, &[u8])| {
+                is_needed(column) && columns[column].numeric && number::readings(cell) == [None; 2]
+            };
+            if wanted().enumerate().any(|cell| lacks(cell) || is_text(cell)) {
+                return Ok(());
+            }
+            self.candidates.push(Candidate { row: self.lines.len(), word });
+        }
+        if let Some(column) = wanted().enumerate().position(lacks) {
             let heading = || Some(header.headings[header.positions[column]?].clone());
             self.first_gap = self.first_gap.take().or_else(heading);
             self.incomplete_lines.push(line);
@@ -132,6 +146,28 @@ impl Cells {
         }
         self.lines.push(line);
         Ok(())
+    }
+
+    pub(crate) fn cell(&self, row: usize, column: usize) -> &[u8] {
+        let index = row * self.columns + column;
+        &self.text[self.bounds[index] as usize..self.bounds[index + 1] as usize]
+    }
+
+    /// Removes these rows, whose indices must rise.
+    pub(crate) fn remove_rows(&mut self, rows: &[usize]) {
+        let mut text = Vec::with_capacity(self.text.len());
+        let mut bounds = vec![0];
+        let mut lines = Vec::with_capacity(self.lines.len());
+        for row in (0..self.lines.len()).filter(|row| rows.binary_search(row).is_err()) {
+            for column in 0..self.columns {
+                text.extend_from_slice(self.cell(row, column));
+                bounds.push(text.len() as u32);
+            }
+            lines.push(self.lines[row]);
+        }
+        self.text = text;
+        self.bounds = bounds;
+        self.lines = lines;
     }
 
     pub(crate) fn column(&self, column: usize) -> impl Iterator<Item = &[u8]> {

@@ -22,6 +22,11 @@ impl Header {
         self.positions[column].map(|position| self.headings[position].clone()).unwrap_or_default()
     }
 
+    /// Returns true if the wanted column at this index is numeric, and the header has it.
+    pub(crate) fn has_numbers(&self, columns: &[Column], column: usize) -> bool {
+        columns[column].numeric && self.positions[column].is_some()
+    }
+
     fn missing<'a>(&self, columns: &'a [Column]) -> impl Iterator<Item = &'a Column> {
         let absent = columns.iter().zip(&self.positions).filter(|(_, position)| position.is_none());
         absent.map(|(column, _)| column).filter(|column| column.required)
@@ -55,7 +60,7 @@ fn position(column: &Column, headings: &[String]) -> Result<Option<usize>, Strin
                 (headings.iter().position(matches), headings.iter().rposition(matches));
             match first {
                 Some(_) if first == last => return Ok(first),
-                Some(_) if column.required => {
+                Some(_) if column.strict => {
                     return Err(format!("two columns are called `{name}`"));
                 }
                 _ => {}

@@ -15,6 +15,7 @@
 mod cells;
 mod header;
 mod number;
+mod summary;
 mod text;
 
 use std::fmt;
@@ -64,7 +65,10 @@ impl From<io::Error> for Fault {
 pub struct Column {
     names: Vec<String>,
     numeric: bool,
+    /// The header must have it.
     required: bool,
+    /// If the header has it, every row must have a value for it.
+    strict: bool,
     has_gaps: bool,
 }
 
@@ -73,7 +77,7 @@ impl Column {
     /// punctuation do not matter.
     pub fn number(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let names = names.into_iter().map(Into::into).collect();
-        Self { names, numeric: true, required: true, has_gaps: false }
+        Self { names, numeric: true, required: true, strict: true, has_gaps: false }
     }
 
     /// Labels, such as players' names.
@@ -88,6 +92,11 @@ impl Column {
 
     /// A column that is left empty if the header lacks it or any row has no number in it.
     pub fn optional(self) -> Self {
+        Self { required: false, strict: false, ..self }
+    }
+
+    /// A column that is left empty if the header lacks it, and is otherwise read like any other.
+    pub fn if_present(self) -> Self {
         Self { required: false, ..self }
     }
 }
@@ -145,7 +154,8 @@ impl Table {
         let mut head = Vec::new();
         text.by_ref().take(header::SEARCHED_BYTES).read_to_end(&mut head)?;
         let header = header::find(&head, columns)?;
-        let cells = Cells::read(head[header.start..].chain(&mut text), &header, columns)?;
+        let mut cells = Cells::read(head[header.start..].chain(&mut text), &header, columns)?;
+        summary::remove_summary_rows(&mut cells, &header, columns);
         let (numbers, decimal) = number::parse_columns(&cells, columns, &header, decimal)?;
         let label = |(index, column): (usize, &Column)| {
             if column.numeric { Default::default() } else { cells.labels(index) }
@@ -179,6 +189,11 @@ impl Table {
     /// Each of those labels as a number, where it is one.
     pub fn label_numbers(&self, column: usize) -> Vec<Option<f64>> {
         self.label_names(column).iter().map(|label| number::of_label(label, self.decimal)).collect()
+    }
+
+    /// Returns the line of the file that a row is on, counted from 1.
+    pub fn line(&self, row: usize) -> u64 {
+        self.lines[row]
     }
 
     /// A column's name as the file spells it.

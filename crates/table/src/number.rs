@@ -69,6 +69,13 @@ pub(crate) fn of_label(label: &str, decimal: Decimal) -> Option<f64> {
         .find_map(|mark| Some(parse(&text, mark)? * worth))
 }
 
+/// Returns every number that a cell could be, before the table's decimal mark is known.
+pub(crate) fn readings(cell: &[u8]) -> [Option<f64>; 2] {
+    let cell = String::from_utf8_lossy(cell);
+    let (text, worth) = tidy(&cell);
+    [Decimal::Point, Decimal::Comma].map(|mark| Some(parse(&text, mark)? * worth))
+}
+
 /// As `12.345` has, which settles nothing. Whole columns are like it, so it is told apart quickly.
 fn has_three_places(cell: &[u8]) -> bool {
     let [b'1'..=b'9', whole @ .., b'.', a, b, c] = cell.strip_prefix(b"-").unwrap_or(cell) else {
@@ -114,7 +121,7 @@ pub(crate) fn parse_columns(
     decimal: Option<Decimal>,
 ) -> Result<(Vec<Vec<f64>>, Decimal), Fault> {
     let numeric: Vec<usize> =
-        (0..columns.len()).filter(|&column| columns[column].numeric).collect();
+        (0..columns.len()).filter(|&column| header.has_numbers(columns, column)).collect();
     let decimal = decimal.map_or_else(|| infer_decimal(cells, &numeric, header), Ok)?;
     let mut numbers = vec![Vec::new(); columns.len()];
     for column in numeric {
@@ -140,7 +147,7 @@ pub(crate) fn parse_columns(
         };
         match cells.column(column).zip(&cells.lines).map(number).collect() {
             Ok(values) => numbers[column] = values,
-            Err(fault) if columns[column].required => return Err(fault),
+            Err(fault) if columns[column].strict => return Err(fault),
             Err(_) => {}
         }
     }

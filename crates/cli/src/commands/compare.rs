@@ -1,15 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use lagfair::trial::Effort;
-use lagfair_lab::{Comparison, Options, ScoreChoice, compare, techniques_of};
+use lagfair_lab::{Comparison, Options, ScoreChoice, Verdict, compare, techniques_of};
 
-use super::calibrate::deliver;
+use super::calibrate::{CheckFailed, deliver};
 use crate::progress::TrialCounter;
 use crate::subject::{Keep, Subject};
 use crate::{output, parse};
 
-/// Calibrate each of a game's techniques, and show how far each restores parity
+/// Calibrate each of a game's techniques, and recommend the one to ship
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,10 +32,10 @@ pub struct Compare {
     /// One of the game's settings
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse::named)]
     set: Vec<(String, f64)>,
-    /// The most trials for each fit [default: the game's own figure, or 1000]
+    /// The most trials for each fit [default: the game's own figure, or 1000 to 8000]
     #[arg(long, value_name = "N")]
     budget: Option<usize>,
-    /// Fresh trials that verify each; 0 skips them [default: the game's own figure, or 1200]
+    /// The most fresh trials that verify each; 0 skips them [default: the game's own figure, or 20000]
     #[arg(long, value_name = "N")]
     check: Option<usize>,
     /// Picks the players and their rounds
@@ -65,35 +64,50 @@ impl Compare {
         let keep = Keep { folder: &self.out, fresh: self.fresh };
         let comparison = self.subject.run(Some(keep), |runner| {
             let techniques = techniques_of(runner.greeting(), &self.technique)?;
-            let Effort { budget, check } = options.effort(runner.greeting());
-            let counter =
-                TrialCounter::new(budget.saturating_add(check).saturating_mul(techniques.len()));
+            let most_each = options.limits(runner.greeting()).total();
+            let counter = TrialCounter::new(most_each.saturating_mul(techniques.len()));
             let comparison = compare(runner, techniques, &options, &|| counter.count())?;
             drop(counter);
             self.save(&comparison)?;
             Ok(comparison)
         })?;
         if self.json {
-            return output::json(&comparison);
+            output::json(&comparison)?;
+        } else {
+            self.print(&comparison)?;
         }
+        let mut calibrations = comparison.techniques.iter().flat_map(|each| &each.calibration);
+        let has_failure = calibrations.any(|each| each.verdict() == Some(Verdict::Fail));
+        if has_failure && comparison.recommended.is_none() {
+            return Err(CheckFailed.into());
+        }
+        Ok(())
+    }
+
+    fn print(&self, comparison: &Comparison) -> Result<()> {
+        output::say(format_args!("{}\n", comparison.recommendation()))?;
         output::say(format_args!("{}: {}\n", comparison.subject, comparison.basis()))?;
         output::sheet(comparison.sheet())?;
+        for (technique, caveats) in comparison.caveats() {
+            if !caveats.is_empty() {
+                output::say(format_args!("\n{technique}:\n  {}", caveats.join("\n  ")))?;
+            }
+        }
         let report = self.out.join(output::REPORT);
         output::say(format_args!(
-            "\nWrote {}, and each technique's profile beside it",
-            report.display()
+            "\nWrote {}. The profiles' paths start from {}.",
+            report.display(),
+            self.out.display()
         ))
     }
 
     fn save(&self, comparison: &Comparison) -> Result<()> {
-        for (number, contender) in (1..).zip(&comparison.techniques) {
-            let Some(calibration) = &contender.calibration else { continue };
-            // The name is the game's, and must not pick the place.
-            let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
-            let name: String = contender.technique.name.chars().take(60).map(plain).collect();
-            let folder = self.out.join(format!("{number}-{name}"));
-            output::make_folder(&folder)?;
-            deliver::save(calibration, None, &folder)?;
+        for contender in &comparison.techniques {
+            if let Some(calibration) = &contender.calibration {
+                let folder = self.out.join(&contender.folder);
+                output::make_folder(&folder)?;
+                deliver::save(calibration, &folder)?;
+            }
         }
         output::write_file(&self.out.join(output::REPORT), comparison.report_html())
     }

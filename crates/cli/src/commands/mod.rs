@@ -17,6 +17,8 @@ use std::io;
 
 use anyhow::{Context, Result};
 
+pub use calibrate::CheckFailed;
+
 use crate::output;
 
 #[derive(clap::Subcommand)]

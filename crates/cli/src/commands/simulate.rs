@@ -99,7 +99,7 @@ impl Simulate {
         self.out.as_deref().map(output::make_folder).transpose()?;
         let results = self.subject.run(None, |runner| {
             let rounds = self.rounds.unwrap_or(
-                lagfair_lab::Options::default().effort(runner.greeting()).budget.div_ceil(50),
+                lagfair_lab::Options::default().limits(runner.greeting()).budget.div_ceil(50),
             );
             let grid = Grid {
                 latencies_ms,

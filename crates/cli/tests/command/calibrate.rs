@@ -30,13 +30,6 @@ fn the_result_is_the_same_for_any_number_of_jobs() {
 }
 
 #[test]
-fn an_earlier_profile_is_kept() {
-    let desk = Desk::new().with("profile.toml", "edited by hand");
-    assert!(desk.output("calibrate aim --budget 100 --check 0 --out .").contains("without help"));
-    assert_eq!(desk.read("profile.1.toml"), "edited by hand");
-}
-
-#[test]
 fn simulate_has_a_row_for_each_combination() {
     let played = Desk::new().json("simulate aim --latency 0,75 --set target_speed=0,5 --rounds 20");
     let rows = played["rows"].as_array().unwrap();
@@ -62,10 +55,9 @@ fn simulations_and_checks_run_under_jitter_or_a_trace() {
         assert!(varying[0] == steady[0] && varying[1]["latency_ms"] == 60.0);
         assert!(varying[1]["score"].as_f64().unwrap() < 0.9 * steady[1]["score"].as_f64().unwrap());
     }
-    assert_eq!(
-        desk.json("calibrate flappy --budget 5000 --check 5000 --trace t.csv")["check"]["verdict"],
-        "fail"
-    );
+    let printed = desk.failed_check("calibrate flappy --budget 5000 --check 5000 --trace t.csv");
+    assert!(printed.starts_with("Check FAILED") && !printed.contains("can restore"), "{printed}");
+    assert!(desk.read("calibration/profile.toml").contains("Check FAILED"));
 }
 
 #[test]

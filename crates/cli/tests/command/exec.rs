@@ -53,12 +53,28 @@ fn after_a_crash_a_rerun_plays_only_what_is_missing() {
     let desk = desk.with("broken", "").with("asked", "");
     let resumed = desk.json(CALIBRATE);
     let trials = resumed["trials"].as_u64().unwrap() as usize;
-    assert_eq!(desk.read("asked").lines().count(), trials - 39);
+    // Eight of the kept trials are played again, to see that the game is the same.
+    assert_eq!(desk.read("asked").lines().count(), trials - 39 + 8);
     assert_eq!(desk.read("calibration/trials.jsonl").lines().count(), trials);
+    assert_eq!(resumed["reused_trials"], 39);
+    assert!(desk.read("calibration/profile.toml").contains("39 of them kept"));
 
     // A finished run is never reused, because the game may have changed since.
     let desk = desk.with("asked", "");
-    assert_eq!((desk.json(CALIBRATE), desk.read("asked").lines().count()), (resumed, trials));
+    let again = desk.json(CALIBRATE);
+    assert_eq!(desk.read("asked").lines().count(), trials);
+    assert_eq!((&again["curve"], &again["reused_trials"]), (&resumed["curve"], &0.into()));
+}
+
+#[test]
+fn trials_from_before_the_game_changed_are_not_used() {
+    let desk = desk("exit 3");
+    desk.assert_fault(CALIBRATE, &["39 finished trials"]);
+    let changed = desk.read("game.sh").replace("(100 + ms)", "(300 + ms)");
+    let desk = desk.with("broken", "").with("game.sh", &changed);
+    let resumed = desk.json(CALIBRATE);
+    assert_eq!(resumed["reused_trials"], 0);
+    assert_eq!(resumed, desk.json(&format!("{CALIBRATE} --out elsewhere")));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod calibrate;
+mod calibrate_files;
 mod eval;
 #[cfg(unix)]
 mod exec;
@@ -63,6 +64,12 @@ impl Desk {
 
     fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.output(&format!("{line} --json"))).unwrap()
+    }
+
+    /// Returns the output of a calibration whose check fails.
+    fn failed_check(&self, line: &str) -> String {
+        let assert = assert_cmd::Command::from(self.command(line)).assert().code(3);
+        String::from_utf8(assert.get_output().stdout.clone()).unwrap()
     }
 
     fn fault(&self, line: &str) -> String {

@@ -1,107 +1,100 @@
-//! How much of the latency simulated players allow for, and what hangs on it.
+//! How much of the latency simulated players allow for, and how the curve depends on that.
 
-use lagfair::trial::{Adaptation, Values};
+use lagfair::trial::{Adaptation, Trial, Values};
 
-use super::Session;
-use super::conclusion::positions;
-use super::result::{AdaptationBand, Calibration};
-use crate::error::Result;
+use super::search::Search;
+use super::session::Session;
+use crate::conclusion::Evidence;
+use crate::error::{Result, require};
 use crate::logs::Playtest;
-use crate::runner::Block;
+use crate::result::{AdaptationBand, Calibration};
 use crate::stats::{self, Estimate};
 
-/// For a game that supports adaptation but states no range.
+/// The range for a game that supports adaptation but states none.
 const USUAL: Adaptation = Adaptation { low: 0.3, default: 0.6, high: 0.9 };
+/// The adaptations that are tried when matching a playtest.
 const TRIED: [f64; 6] = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0];
 
-impl Session<'_> {
-    /// The game's own figure and plausible range, with the user's figure if they gave one.
-    pub(super) fn plausible_adaptation(&self) -> Option<Estimate> {
-        let greeting = self.runner.greeting();
-        let Adaptation { low, default, high } = greeting.adaptation.unwrap_or(USUAL);
-        let value = self.options.adaptation.unwrap_or(default);
-        greeting.supports.adaptation.then_some(Estimate {
-            value,
-            low: low.min(value),
-            high: high.max(value),
-        })
-    }
+/// Returns the game's own figure and plausible range, with the user's figure if they gave one.
+pub(super) fn plausible_range(session: &Session) -> Option<Estimate> {
+    let greeting = session.greeting();
+    let Adaptation { low, default, high } = greeting.adaptation.unwrap_or(USUAL);
+    let value = session.options.adaptation.unwrap_or(default);
+    let range = Estimate { value, low: low.min(value), high: high.max(value) };
+    greeting.supports.adaptation.then_some(range)
+}
 
-    /// The adaptation at which simulated players lose as much to latency as the playtest's people.
-    pub(super) fn match_playtest(
-        &mut self,
-        playtest: &Playtest,
-        budget: usize,
-        notes: &mut Vec<String>,
-    ) -> Result<Estimate> {
-        let (latencies_ms, people) = playtest.mean_ratio(&self.measure)?;
-        let lagged = TRIED.iter().flat_map(|&share| {
-            latencies_ms.iter().map(move |&latency_ms| (latency_ms, Some(share)))
-        });
-        let trial = |(latency_ms, share)| self.trial(latency_ms, self.path.scales(0.0), share);
-        let conditions: Vec<_> = [(0.0, None)].into_iter().chain(lagged).map(trial).collect();
-        let players = budget / conditions.len();
-        let message = format_args!(
-            "matching the playtest takes a --budget of at least {}",
-            10 * conditions.len()
-        );
-        crate::error::require(players >= 2, message)?;
-        let blocks: Vec<_> = (0..players)
-            .map(|_| Block {
-                player: self.cast.player(),
-                seed: self.cast.seed(),
-                conditions: &conditions,
-            })
-            .collect();
-        let mut scores = vec![Vec::new(); conditions.len()];
-        self.play(&blocks, |_, condition, score| scores[condition].push(score))?;
-
-        let mean_ratio = |at_share: &[Vec<f64>]| {
-            let by_player = (0..players)
-                .map(|player| stats::average(at_share.iter().map(|scores| scores[player])));
-            self.measure.paired_ratio(&by_player.collect::<Vec<_>>(), &scores[0])
-        };
-        let simulated: Vec<Estimate> =
-            scores[1..].chunks(latencies_ms.len()).map(mean_ratio).collect();
-        let sign = self.measure.sign();
-        let by_ease: Vec<(f64, f64)> =
-            stats::never_falling(simulated.iter().map(|ratio| sign * ratio.value))
-                .into_iter()
-                .zip(TRIED)
-                .collect();
-        let margin = people.margin().hypot(stats::average(simulated.iter().map(Estimate::margin)));
-        let ease = Estimate::around(sign * people.value, margin);
-        let share = ease.map(|ease| (stats::interpolate(&by_ease, ease) * 100.0).round() / 100.0);
-
-        notes.push(format!(
-            "With latency and no help, the playtest's people scored {:.0}% of their local score. That sets the simulated players' adaptation to {} (95% interval {} to {}).",
-            people.value * 100.0, share.value, share.low, share.high
-        ));
-        if ease.high < by_ease[0].0 || ease.low > by_ease[TRIED.len() - 1].0 {
-            notes.push("No adaptation from 0 to 1 matches those people, so these simulated players are a poor model of them. Playtest with scaling, and calibrate from that log.".to_owned());
+/// Finds the adaptation at which simulated players lose as much to latency as the playtest's people.
+pub(super) fn match_playtest(
+    session: &mut Session,
+    playtest: &Playtest,
+    budget: usize,
+    notes: &mut Vec<String>,
+) -> Result<Estimate> {
+    let (latencies_ms, people) = playtest.mean_ratio(&session.measure)?;
+    let mut conditions = vec![session.unhelped_trial(0.0)];
+    for share in TRIED {
+        for &latency_ms in &latencies_ms {
+            conditions
+                .push(Trial { adaptation: Some(share), ..session.unhelped_trial(latency_ms) });
         }
-        Ok(share)
     }
+    let players = budget / conditions.len();
+    let needed = 10 * conditions.len();
+    require(
+        players >= 2,
+        format_args!("matching the playtest takes a --budget of at least {needed}"),
+    )?;
+    let scores = session.play_paired(conditions, players)?;
 
-    /// Searches again at each end of the range, with `budget` trials each.
-    pub(super) fn adaptation_band(
-        &mut self,
-        calibration: &Calibration,
-        share: Estimate,
-        budget: usize,
-    ) -> Result<AdaptationBand> {
-        let latencies_ms: Vec<f64> =
-            calibration.curve[1..].iter().map(|point| point.latency_ms).collect();
-        let mut curve_at = |adaptation| -> Result<Vec<Values>> {
-            let found = self.search(budget, Some(adaptation))?;
-            let curve = positions(&found.surface, &found.observations, &self.path, &latencies_ms);
-            let curve = std::iter::once(0.0).chain(curve.iter().map(|position| position.value));
-            Ok(curve.map(|position| self.path.scales(position)).collect())
-        };
-        Ok(AdaptationBand {
-            share,
-            with_least: curve_at(share.low)?,
-            with_most: curve_at(share.high)?,
-        })
+    let mean_ratio = |by_latency: &[Vec<f64>]| {
+        let mean_of =
+            |player: usize| stats::average(by_latency.iter().map(|scores| scores[player]));
+        let by_player: Vec<f64> = (0..players).map(mean_of).collect();
+        session.measure.paired_ratio(&by_player, &scores[0])
+    };
+    let simulated: Vec<Estimate> = scores[1..].chunks(latencies_ms.len()).map(mean_ratio).collect();
+    let sign = session.measure.sign();
+    let eases = stats::isotonic(simulated.iter().map(|ratio| sign * ratio.value));
+    let by_ease: Vec<(f64, f64)> = eases.into_iter().zip(TRIED).collect();
+    let margin = people.margin().hypot(stats::average(simulated.iter().map(Estimate::margin)));
+    let ease = Estimate::around(sign * people.value, margin);
+    let share = ease.map(|ease| (stats::interpolate(&by_ease, ease) * 100.0).round() / 100.0);
+
+    notes.push(format!(
+        "With latency and no help, the playtest's people scored {:.0}% of their local score. That sets the simulated players' adaptation to {} (95% interval {} to {}).",
+        people.value * 100.0, share.value, share.low, share.high
+    ));
+    if ease.high < by_ease[0].0 || ease.low > by_ease[TRIED.len() - 1].0 {
+        notes.push("No adaptation from 0 to 1 matches those people, so these simulated players are a poor model of them. Playtest with scaling, and calibrate from that log.".to_owned());
     }
+    Ok(share)
+}
+
+/// Searches again at each end of the range, with `budget` trials each.
+pub(super) fn band(
+    session: &mut Session,
+    calibration: &Calibration,
+    share: Estimate,
+    budget: usize,
+) -> Result<AdaptationBand> {
+    let latencies_ms: Vec<f64> =
+        calibration.curve[1..].iter().map(|point| point.latency_ms).collect();
+    let usual = session.adaptation;
+    let mut curve_at = |adaptation: f64| -> Result<Vec<Values>> {
+        session.adaptation = Some(adaptation);
+        let search = Search::run(session, budget)?;
+        let top_ms = session.options.max_latency_ms;
+        let evidence = Evidence::new(&search.surface, &search.observations, top_ms);
+        let curve = evidence.help_at(&session.range, &latencies_ms);
+        let positions = [0.0].into_iter().chain(curve.iter().map(|help| help.position.value));
+        Ok(positions.map(|position| session.range.scales_at(position)).collect())
+    };
+    let band = AdaptationBand {
+        share,
+        with_least: curve_at(share.low)?,
+        with_most: curve_at(share.high)?,
+    };
+    session.adaptation = usual;
+    Ok(band)
 }

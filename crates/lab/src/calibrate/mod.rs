@@ -1,220 +1,179 @@
 //! Calibrating a game that can play trials.
+//!
+//! The steps are: choose the groups that help, search for the curve, write it into the profile,
+//! and check that profile with fresh players.
 
 mod adaptation;
 mod check;
-pub(crate) mod conclusion;
-pub(crate) mod result;
+mod comparisons;
+mod options;
+mod screening;
 mod search;
+mod session;
 
-use lagfair::link::Jitter;
-use lagfair::trial::{Effort, Greeting, Trial, Values};
-use lagfair::{MAX_LATENCY_MS, Profile};
+use lagfair::trial::Trial;
+pub use options::{Options, TrialLimits};
 pub use search::MIN_BUDGET;
+use search::Search;
+use session::Session;
 
-use crate::cast::{Cast, MAX_TRIALS};
+use crate::conclusion::Evidence;
 use crate::error::{Error, Result, require};
-use crate::logs::Playtest;
-use crate::measure::{Measure, ScoreChoice};
-use crate::path::{HelpPath, PathChoice};
-use crate::runner::{Block, Progress, Runner, play_blocks};
-use conclusion::{Conclusion, round_latencies};
-use result::{Calibration, Source};
+use crate::latencies::{TABLE_ROWS, check_max_latency, round_latencies};
+use crate::model::{Line, Link, Observation};
+use crate::result::{Calibration, FittedCurve, Source, Subject};
+use crate::runner::{Progress, Runner};
+use crate::seeds::MAX_TRIALS;
 
-/// For a game that does not say, since its trials may be slow.
-const USUAL_EFFORT: Effort = Effort { budget: 1000, check: 1200 };
-pub(crate) const TABLE_ROWS: usize = 5;
 /// A curve from fewer trials than this is too rough to show as one edge of a band.
-const LEAST_BAND_BUDGET: usize = 80;
-/// The range of adaptation is itself a guess, so its edges are worth no more than this.
-const MOST_BAND_BUDGET: usize = 10_000;
-
-/// What to calibrate, and how hard to try.
-#[derive(Debug, Clone)]
-pub struct Options {
-    /// The last latency on the curve.
-    pub max_latency_ms: f64,
-    /// Picks the players and their rounds.
-    pub seed: u64,
-    /// The most trials for the fit, if not the game's own figure.
-    pub budget: Option<usize>,
-    /// The most trials for the check, if not the game's own figure. Zero skips it.
-    pub check: Option<usize>,
-    /// What rounds are judged by.
-    pub score: ScoreChoice,
-    /// The mean score to aim for, if not local play's.
-    pub target: Option<f64>,
-    /// What to scale.
-    pub path: PathChoice,
-    /// The game's settings.
-    pub settings: Values,
-    /// The share of the latency that simulated players allow for, if not the game's own figure.
-    pub adaptation: Option<f64>,
-    /// People's rounds with latency and no help, from which to set that share.
-    pub playtest: Option<Playtest>,
-    /// How latency varies during the rounds of the check. The fit is always at steady latency.
-    pub jitter: Option<Jitter>,
-    /// Other profiles to measure in the check, with their names.
-    pub comparisons: Vec<(String, Profile)>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            max_latency_ms: 250.0,
-            seed: 1,
-            budget: None,
-            check: None,
-            score: ScoreChoice::default(),
-            target: None,
-            path: PathChoice::default(),
-            settings: Values::new(),
-            adaptation: None,
-            playtest: None,
-            jitter: None,
-            comparisons: Vec::new(),
-        }
-    }
-}
-
-impl Options {
-    /// The most trials that calibrating this game will play.
-    pub fn effort(&self, greeting: &Greeting) -> Effort {
-        let usual = greeting.effort.unwrap_or(USUAL_EFFORT);
-        let check = self.check.unwrap_or(usual.check.saturating_mul(1 + self.comparisons.len()));
-        Effort { budget: self.budget.unwrap_or(usual.budget), check }
-    }
-}
-
-pub(crate) fn check_max_latency(latency_ms: f64) -> Result<()> {
-    let message = format_args!(
-        "the highest latency must be from 1 to {MAX_LATENCY_MS} ms, but is {latency_ms:?}"
-    );
-    require((1.0..=MAX_LATENCY_MS).contains(&latency_ms), message)
-}
+const MIN_BAND_BUDGET: usize = 80;
+/// The range of adaptation is itself a guess, so its edges are worth no more trials than this.
+const MAX_BAND_BUDGET: usize = 10_000;
 
 /// Finds the curve that keeps a game's score at parity, and checks it with fresh players.
 ///
 /// The result depends on the options and the game's answers, never on how many jobs ran.
+///
+/// # Errors
+///
+/// Fails if the options do not fit the game, if the game fails, or if help clearly makes it harder.
+/// A failed check is not an error: see [`Calibration::verdict`].
 pub fn calibrate(
     runner: &mut dyn Runner,
     options: &Options,
     progress: Progress,
 ) -> Result<Calibration> {
-    let greeting = runner.greeting().clone();
-    let Effort { mut budget, check } = options.effort(&greeting);
-    let (measure, path) = (
-        Measure::of_game(&greeting, &options.score)?,
-        HelpPath::of_game(&greeting, &options.path)?,
-    );
-    let mut session = Session {
-        runner,
-        options,
-        measure,
-        path,
-        cast: Cast::new(options.seed),
-        progress,
-        trials: 0,
-    };
-    let row_latencies_ms = session.validate(budget, check)?;
+    let limits = options.limits(runner.greeting());
+    let reused_before = runner.reused();
+    let mut session = Session::new(runner, options, progress)?;
+    validate(&session, limits)?;
+    let row_latencies_ms = round_latencies(options.max_latency_ms, TABLE_ROWS);
 
     let mut notes = Vec::new();
-    let (mut share, mut adaptation) = (session.plausible_adaptation(), options.adaptation);
+    let mut share = adaptation::plausible_range(&session);
     if let Some(playtest) = &options.playtest {
         notes.extend_from_slice(&playtest.notes);
-        let matched = session.match_playtest(playtest, budget / 5, &mut notes)?;
-        (share, adaptation, budget) = (Some(matched), Some(matched.value), budget - session.trials);
+        let matched =
+            adaptation::match_playtest(&mut session, playtest, limits.budget / 5, &mut notes)?;
+        session.adaptation = Some(matched.value);
+        share = Some(matched);
     }
-    let band_budget = (budget / 12).min(MOST_BAND_BUDGET);
-    let band = share.filter(|share| share.low < share.high && band_budget >= LEAST_BAND_BUDGET);
-    if share.is_some() && band_budget < LEAST_BAND_BUDGET {
-        notes.push(
-            "The budget was too small to show how the curve moves with the players' adaptation."
-                .to_owned(),
-        );
+    let contributions = screening::choose_groups(&mut session, limits.budget, &mut notes)?;
+    let unhelped = measure_unhelped(&mut session, &row_latencies_ms, limits.budget / 10)?;
+
+    let band_budget = (limits.budget / 12).min(MAX_BAND_BUDGET);
+    let band = share.filter(|share| share.low < share.high && band_budget >= MIN_BAND_BUDGET);
+    if share.is_some() && band_budget < MIN_BAND_BUDGET {
+        let note =
+            "The budget was too small to show how the curve moves with the players' adaptation.";
+        notes.push(note.to_owned());
+    }
+    let reserved = session.trials + band.map_or(0, |_| 2 * band_budget);
+    let mut search = Search::run(&mut session, limits.budget.saturating_sub(reserved))?;
+    search.sharpen(&mut session, limits.max_budget - limits.budget)?;
+
+    let evidence = Evidence::new(&search.surface, &search.observations, options.max_latency_ms);
+    let mut curve = evidence.curve(&session.range, &row_latencies_ms, false)?;
+    if let Some((line, link)) = unhelped {
+        replace_unhelped(&mut curve, &line, link);
+    }
+    let claimed_up_to_ms = curve.claimed_up_to_ms;
+    let subject = Subject {
+        name: &session.greeting().game,
+        source: Source::Simulated,
+        score: &session.measure.score,
+        range: &session.range,
+        base: &options.profile,
+    };
+    let mut calibration = Calibration::new(&subject, curve, &row_latencies_ms)?;
+    calibration.contributions = contributions;
+    if let Some(share) = band {
+        calibration.adaptation =
+            Some(adaptation::band(&mut session, &calibration, share, band_budget)?);
     }
 
-    let found = session.search(budget - band.map_or(0, |_| 2 * band_budget), adaptation)?;
-    let conclusion = Conclusion::new(&found.surface, &found.observations, options.max_latency_ms);
-    let mut calibration = conclusion.calibration(
-        &greeting.game,
-        Source::Simulated,
-        &session.measure,
-        &session.path,
-        &row_latencies_ms,
-    )?;
-    calibration.adaptation =
-        band.map(|share| session.adaptation_band(&calibration, share, band_budget)).transpose()?;
-    if check > 0 {
-        session.check(&mut calibration, check, adaptation)?;
-        if options.jitter.is_none() {
-            calibration.limit_reach_to_check();
-        }
+    if limits.check > 0 {
+        session.runner.set_checking(true);
+        let for_each_profile = limits.check / (1 + options.comparisons.len());
+        let plan = check::Plan {
+            claimed_up_to_ms,
+            surface: &search.surface,
+            max_trials: for_each_profile,
+            hopeless_trials: limits.hopeless_check.min(for_each_profile),
+        };
+        check::run(&mut session, &mut calibration, &plan)?;
+        calibration.comparisons =
+            comparisons::measure(&mut session, &row_latencies_ms, for_each_profile)?;
+        session.runner.set_checking(false);
     }
     calibration.notes.append(&mut notes);
-    Ok(Calibration { trials: session.trials, settings: options.settings.clone(), ..calibration })
+    calibration.trials = session.trials;
+    calibration.reused_trials = session.runner.reused() - reused_before;
+    calibration.settings = options.settings.clone();
+    Ok(calibration)
 }
 
-/// One calibration in progress.
-struct Session<'a> {
-    runner: &'a mut dyn Runner,
-    options: &'a Options,
-    measure: Measure,
-    path: HelpPath,
-    cast: Cast,
-    progress: Progress<'a>,
-    trials: usize,
+/// Finds every mistake that it can before a trial is spent.
+fn validate(session: &Session, limits: TrialLimits) -> Result<()> {
+    let options = session.options;
+    check_max_latency(options.max_latency_ms)?;
+    let message = format_args!("the budget must be from {MIN_BUDGET} to {MAX_TRIALS} trials");
+    require((MIN_BUDGET..=MAX_TRIALS).contains(&limits.budget), message)?;
+    let message = format_args!("a check may have at most {MAX_TRIALS} trials");
+    require(limits.check <= MAX_TRIALS, message)?;
+    if limits.check == 0 {
+        let message = "other profiles are measured in the check, so it cannot be 0";
+        require(options.comparisons.is_empty(), message)?;
+        require(options.jitter.is_none(), "jitter applies to the check, so it cannot be 0")?;
+    }
+    session.measure.check_target(options.target)?;
+
+    // Matching a playtest sends an adaptation, although it is not known yet which.
+    let adaptation = options.adaptation.or(options.playtest.as_ref().map(|_| 0.5));
+    let example =
+        Trial { adaptation, jitter: options.jitter.clone(), ..session.unhelped_trial(0.0) };
+    session.greeting().check_trial(&example).map_err(Error::Invalid)?;
+
+    // A trial run of the writer shows a blend or a layout that it cannot handle.
+    let most_help = session.range.calibrated_groups(&[(1.0, 1.0)])?;
+    let written = options.profile.with_curves(&most_help)?;
+    for latency_ms in round_latencies(options.max_latency_ms, TABLE_ROWS) {
+        session.trial_with(written.profile(), latency_ms)?;
+        for (name, profile) in &options.comparisons {
+            let trial = session.trial_with(profile, latency_ms);
+            trial.map_err(|error| Error::Invalid(format!("{name}: {error}")))?;
+        }
+    }
+    Ok(())
 }
 
-impl Session<'_> {
-    /// Finds every fault that it can before a trial is spent, and returns the table's latencies.
-    fn validate(&self, budget: usize, check: usize) -> Result<Vec<f64>> {
-        let Options { max_latency_ms, adaptation, playtest, comparisons, target, .. } =
-            self.options;
-        check_max_latency(*max_latency_ms)?;
-        require(
-            (MIN_BUDGET..=MAX_TRIALS).contains(&budget),
-            format_args!("the budget must be from {MIN_BUDGET} to {MAX_TRIALS} trials"),
-        )?;
-        require(check <= MAX_TRIALS, format_args!("a check may have at most {MAX_TRIALS} trials"))?;
-        require(
-            check > 0 || comparisons.is_empty(),
-            "other profiles are measured in the check, so it cannot be 0",
-        )?;
-        self.measure.check_target(*target)?;
-        let probe = self.trial(0.0, Values::new(), adaptation.or(playtest.as_ref().map(|_| 0.5)));
-        require(
-            check > 0 || self.options.jitter.is_none(),
-            "jitter applies to the check, so it cannot be 0",
-        )?;
-        self.runner
-            .greeting()
-            .check_trial(&Trial { jitter: self.options.jitter.clone(), ..probe })
-            .map_err(Error::Invalid)?;
-        let latencies_ms = round_latencies(*max_latency_ms, TABLE_ROWS);
-        for (name, profile) in comparisons {
-            self.conditions_with(profile, &latencies_ms, None)
-                .map_err(|error| Error::Invalid(format!("{name}: {error}")))?;
-        }
-        Ok(latencies_ms)
+/// Groups that keep their curves give help in every round of the search. If there are any, this
+/// plays rounds without them, so that "without help" in the result means what it says.
+fn measure_unhelped(
+    session: &mut Session,
+    latencies_ms: &[f64],
+    budget: usize,
+) -> Result<Option<(Line, Link)>> {
+    let has_other_help = |&ms: &f64| session.trial_at(ms, 0.0) != session.unhelped_trial(ms);
+    let players = budget / (1 + latencies_ms.len());
+    if players < 2 || !latencies_ms.iter().any(has_other_help) {
+        return Ok(None);
     }
-
-    fn trial(&self, latency_ms: f64, scales: Values, adaptation: Option<f64>) -> Trial {
-        Trial {
-            seed: 0,
-            player: 0,
-            latency_ms,
-            scales,
-            settings: self.options.settings.clone(),
-            adaptation,
-            jitter: None,
+    let latencies_ms = [&[0.0], latencies_ms].concat();
+    let conditions = latencies_ms.iter().map(|&ms| session.unhelped_trial(ms)).collect();
+    let scores = session.play_paired(conditions, players)?;
+    let mut observations = Vec::new();
+    for block in 0..players {
+        for (&latency_ms, scores) in latencies_ms.iter().zip(&scores) {
+            observations.push(Observation::of_round(block, latency_ms, 0.0, scores[block]));
         }
     }
+    let link = Link::provisional(&session.measure, &observations);
+    Ok(Line::unhelped(&observations, link).map(|line| (line, link)))
+}
 
-    /// Hands `take` each score in order, with its block's and condition's index.
-    fn play(&mut self, blocks: &[Block], mut take: impl FnMut(usize, usize, f64)) -> Result<()> {
-        play_blocks(self.runner, blocks, self.progress, |block, condition, outcome| {
-            self.trials += 1;
-            self.measure.read(&outcome).map(|score| take(block, condition, score))
-        })
+fn replace_unhelped(curve: &mut FittedCurve, line: &Line, link: Link) {
+    for point in &mut curve.points[1..] {
+        point.uncompensated = line.effect(point.latency_ms).map(|effect| link.ratio(effect));
     }
 }

@@ -4,182 +4,216 @@ use lagfair::trial::Trial;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::Session;
+use super::session::Session;
 use crate::error::Result;
+use crate::latencies::round_latencies;
 use crate::model::{Link, Observation, Surface};
-use crate::runner::Block;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Z_95};
 
 const STAGES: i32 = 8;
 /// Beyond this many blocks a stage, several players share a layout and their scores are averaged,
 /// so the cost of fitting does not grow with the budget.
-const MOST_LAYOUTS: usize = 60;
+const MAX_LAYOUTS: usize = 60;
 /// Each block also has one round of local play. Few are needed, because rounds at low latency say
 /// nearly as much about it.
 const HELPED_PER_BLOCK: usize = 5;
 /// After the first stage, one block in this many also has a round with latency and no help.
 const UNHELPED_EVERY: usize = 4;
-const LONGEST_BLOCK: usize = HELPED_PER_BLOCK + 2;
-
+const MAX_BLOCK_ROUNDS: usize = HELPED_PER_BLOCK + 2;
+/// One helped round in this many may lie at any latency, even far beyond the reach of parity.
+const ANYWHERE_EVERY: usize = 6;
+/// This share of the rounds is at the highest latency. The curve is pinned at zero, so it is
+/// loosest at its far end.
+const SHARE_AT_TOP: f64 = 0.1;
 /// With this many local rounds, a score that is not clearly positive ends the search at once.
 const ROUNDS_TO_JUDGE_SCORE: f64 = 60.0;
+/// A curve whose score has this 95% margin everywhere is likely to pass its check quickly.
+const MARGIN_TO_PASS: f64 = 0.015;
 
-/// The least that a search can work with.
-pub const MIN_BUDGET: usize = 2 * LONGEST_BLOCK;
+/// The fewest trials that a search can work with.
+pub const MIN_BUDGET: usize = 2 * MAX_BLOCK_ROUNDS;
 
-/// A latency in ms, and a position on the path.
-type Condition = (f64, f64);
+/// A latency and a share of the most help.
+#[derive(Debug, Clone, Copy)]
+struct Condition {
+    latency_ms: f64,
+    position: f64,
+}
 
-pub(super) struct Found {
+/// The conditions that one player plays with one seed.
+type Layout = Vec<Condition>;
+
+/// The rounds that a search has played, and the surface fitted to them.
+pub(super) struct Search {
     pub(super) observations: Vec<Observation>,
     pub(super) surface: Surface,
 }
 
-impl Session<'_> {
-    /// Finds the curve with at most `budget` trials, by players with the given adaptation.
-    pub(super) fn search(&mut self, budget: usize, adaptation: Option<f64>) -> Result<Found> {
-        let first = (budget * 8 / 100).min(1500 + budget / 100).max(MIN_BUDGET);
-        let growth = libm::pow(budget as f64 / first as f64, 1.0 / f64::from(STAGES - 1));
-        let (started_at, mut observations) = (self.trials, Vec::new());
-        let layouts = self.survey(first / LONGEST_BLOCK);
-        self.observe(&layouts, first, adaptation, &mut observations)?;
-        let mut surface = self.fit(&observations)?;
+impl Search {
+    /// Finds the curve with at most `budget` trials.
+    pub(super) fn run(session: &mut Session, budget: usize) -> Result<Self> {
+        let started_at = session.trials;
+        let survey_trials = survey_trials(budget);
+        let mut observations = Vec::new();
+        let layouts = survey(session, survey_trials / MAX_BLOCK_ROUNDS);
+        observe(session, &layouts, survey_trials, &mut observations)?;
+        let mut search = Self { surface: fit(session, &observations)?, observations };
+
+        let growth = libm::pow(budget as f64 / survey_trials as f64, 1.0 / f64::from(STAGES - 1));
         for stage in 1..STAGES {
-            let due = if stage == STAGES - 1 {
-                budget
-            } else {
-                (first as f64 * growth.powi(stage)) as usize
-            };
-            let trials = due.saturating_sub(self.trials - started_at);
-            let layouts = self.around_curve(&surface, trials);
-            if !layouts.is_empty() {
-                self.observe(&layouts, trials, adaptation, &mut observations)?;
-                surface = self.fit(&observations)?;
-            }
+            let is_last = stage == STAGES - 1;
+            let due =
+                if is_last { budget } else { (survey_trials as f64 * growth.powi(stage)) as usize };
+            search.add_stage(session, due.saturating_sub(session.trials - started_at))?;
         }
-        Link::new(&self.measure, &observations)?;
-        Ok(Found { observations, surface })
+        Link::new(&session.measure, &search.observations)?;
+        Ok(search)
     }
 
-    fn fit(&self, observations: &[Observation]) -> Result<Surface> {
-        let local_rounds: f64 =
-            observations.iter().filter(|each| each.is_local()).map(|each| each.rounds).sum();
-        let link = if local_rounds < ROUNDS_TO_JUDGE_SCORE {
-            Link::provisional(&self.measure, observations)
-        } else {
-            Link::new(&self.measure, observations)?
-        };
-        let goal =
-            self.options.target.map_or(Estimate::exact(0.0), |target| link.effect_of(target));
-        Ok(Surface::near_goal(observations, link, goal))
+    /// Plays up to `spare` more trials, if so many would make the curve precise enough to pass.
+    /// Checking a rough curve would take far more trials than improving it does.
+    pub(super) fn sharpen(&mut self, session: &mut Session, spare: usize) -> Result<()> {
+        let played: f64 = self.observations.iter().map(|each| each.rounds).sum();
+        let mut latencies_ms = round_latencies(session.options.max_latency_ms, 10);
+        latencies_ms.retain(|&latency_ms| self.surface.shortfall(latency_ms) < 0.0);
+        let margin_at =
+            |&ms: &f64| Z_95 * self.surface.error(ms, self.surface.position_for(ms, 0.0));
+        let margin = latencies_ms.iter().map(margin_at).fold(0.0, f64::max);
+        let missing = (played * (margin / MARGIN_TO_PASS).powi(2) - played).max(0.0) as usize;
+        // With up to twice as many missing as there are to spare, a pass is still within reach.
+        if missing <= 2 * spare {
+            let trials = missing.min(spare);
+            self.add_stage(session, trials / 3)?;
+            self.add_stage(session, trials - trials / 3)?;
+        }
+        Ok(())
     }
 
-    /// Blocks spread over every latency and the whole path, both of its ends included.
-    fn survey(&mut self, blocks: usize) -> Vec<Vec<Condition>> {
-        let (blocks, top_ms) = (blocks.min(MOST_LAYOUTS), self.options.max_latency_ms);
-        let latencies = self.spread(blocks * HELPED_PER_BLOCK);
-        let positions = self.spread(latencies.len());
-        // Most games need only the start of their path.
-        let helped = latencies
-            .iter()
-            .zip(positions)
-            .map(|(share, along)| (latency(*share, top_ms), (1.3 * along * along).min(1.0)));
-        self.deal(helped.collect(), 1)
-    }
-
-    /// Blocks close to the curve, a little to either side so that the slope shows.
-    fn around_curve(&mut self, surface: &Surface, trials: usize) -> Vec<Vec<Condition>> {
-        let blocks = trials * UNHELPED_EVERY / (UNHELPED_EVERY * (HELPED_PER_BLOCK + 1) + 1);
-        let blocks = blocks / blocks.div_ceil(MOST_LAYOUTS).max(1);
-        let top_ms = self.options.max_latency_ms;
-        let reachable = (1..=50).rfind(|&step| {
-            surface.shortfall(top_ms * f64::from(step) / 50.0) < surface.window / 2.0
-        });
-        let useful_ms = top_ms * f64::from(reachable.unwrap_or(0) + 5).min(50.0) / 50.0;
-
-        let shares = self.spread(blocks * HELPED_PER_BLOCK);
-        let sides = self.spread(shares.len());
-        let condition = |(index, (share, side)): (usize, (f64, f64))| {
-            let latency_ms = latency(share, if index % 6 == 0 { top_ms } else { useful_ms });
-            let error = surface.error(latency_ms, surface.position_for(latency_ms, 0.0));
-            let width = f64::max(surface.window / 2.0, 2.0 * error);
-            (latency_ms, surface.position_for(latency_ms, width * (2.0 * side - 1.0)))
-        };
-        let helped = shares.into_iter().zip(sides).enumerate().map(condition).collect();
-        self.deal(helped, UNHELPED_EVERY)
-    }
-
-    /// Deals the helped rounds into blocks, so that each spans the latencies.
-    fn deal(&mut self, mut helped: Vec<Condition>, unhelped_every: usize) -> Vec<Vec<Condition>> {
-        let blocks = helped.len() / HELPED_PER_BLOCK;
-        helped.sort_by(|a, b| a.0.total_cmp(&b.0));
-        helped.chunks_mut(blocks.max(1)).for_each(|band| band.shuffle(&mut self.cast.rng));
-        let mut unhelped = self.spread(blocks / unhelped_every);
-        let layout = |block: usize| {
-            let unhelped =
-                unhelped.pop().map(|share| (latency(share, self.options.max_latency_ms), 0.0));
-            [(0.0, 0.0)]
-                .into_iter()
-                .chain(helped.iter().copied().skip(block).step_by(blocks))
-                .chain(unhelped)
-                .collect()
-        };
-        (0..blocks).map(layout).collect()
-    }
-
-    /// One random number from each of `count` equal parts of 0 to 1, in random order.
-    fn spread(&mut self, count: usize) -> Vec<f64> {
-        let rng = &mut self.cast.rng;
-        let mut shares: Vec<f64> =
-            (0..count).map(|part| (part as f64 + rng.random::<f64>()) / count as f64).collect();
-        shares.shuffle(rng);
-        shares
-    }
-
-    /// Has each layout played by as many fresh players as `trials` allows.
-    fn observe(
-        &mut self,
-        layouts: &[Vec<Condition>],
-        trials: usize,
-        adaptation: Option<f64>,
-        observations: &mut Vec<Observation>,
-    ) -> Result<()> {
-        let trial = |&(latency_ms, position): &Condition| {
-            self.trial(latency_ms, self.path.scales(position), adaptation)
-        };
-        let conditions: Vec<Vec<Trial>> =
-            layouts.iter().map(|layout| layout.iter().map(trial).collect()).collect();
-        let repeats = (trials / layouts.iter().map(Vec::len).sum::<usize>()).max(1);
-        let repeated =
-            conditions.iter().flat_map(|conditions| std::iter::repeat_n(conditions, repeats));
-        let blocks: Vec<Block> = repeated
-            .map(|conditions| Block {
-                player: self.cast.player(),
-                seed: self.cast.seed(),
-                conditions,
-            })
-            .collect();
-
-        let mut sums = vec![[0.0; LONGEST_BLOCK]; layouts.len()];
-        self.play(&blocks, |block, condition, score| sums[block / repeats][condition] += score)?;
-        let (first_block, rounds) =
-            (observations.last().map_or(0, |last| last.block + 1), repeats as f64);
-        for (block, (layout, sums)) in (first_block..).zip(layouts.iter().zip(sums)) {
-            let observation = |(&(latency_ms, position), sum): (&Condition, f64)| Observation {
-                block,
-                latency_ms,
-                position,
-                score: sum / rounds,
-                rounds,
-                practice: 0.0,
-            };
-            observations.extend(layout.iter().zip(sums).map(observation));
+    fn add_stage(&mut self, session: &mut Session, trials: usize) -> Result<()> {
+        let layouts = around_curve(session, &self.surface, trials);
+        if !layouts.is_empty() {
+            observe(session, &layouts, trials, &mut self.observations)?;
+            self.surface = fit(session, &self.observations)?;
         }
         Ok(())
     }
 }
 
-/// Some rounds go to the very top of the range: the curve is pinned at zero, and loosest at its far end.
+/// The survey only has to find the curve roughly, so its share shrinks as the budget grows.
+fn survey_trials(budget: usize) -> usize {
+    (budget * 8 / 100).min(1500 + budget / 100).max(MIN_BUDGET)
+}
+
+fn fit(session: &Session, observations: &[Observation]) -> Result<Surface> {
+    let local = observations.iter().filter(|each| each.is_local());
+    let link = if local.map(|each| each.rounds).sum::<f64>() < ROUNDS_TO_JUDGE_SCORE {
+        Link::provisional(&session.measure, observations)
+    } else {
+        Link::new(&session.measure, observations)?
+    };
+    let goal = session.options.target.map_or(Estimate::exact(0.0), |target| link.effect_of(target));
+    Ok(Surface::near_goal(observations, link, goal))
+}
+
+/// Lays out blocks over every latency and the whole range of help, both of its ends included.
+fn survey(session: &mut Session, blocks: usize) -> Vec<Layout> {
+    let top_ms = session.options.max_latency_ms;
+    let latency_shares = stratified(session, blocks.min(MAX_LAYOUTS) * HELPED_PER_BLOCK);
+    let help_shares = stratified(session, latency_shares.len());
+    // Most games need only the start of their range, so squaring puts more rounds there. The
+    // factor puts one round in eight at the limit itself.
+    let condition = |(&latency_share, help_share): (&f64, f64)| Condition {
+        latency_ms: latency(latency_share, top_ms),
+        position: (1.3 * help_share * help_share).min(1.0),
+    };
+    let helped = latency_shares.iter().zip(help_shares).map(condition).collect();
+    deal(session, helped, 1)
+}
+
+/// Lays out blocks close to the curve, a little to either side so that the slope shows.
+fn around_curve(session: &mut Session, surface: &Surface, trials: usize) -> Vec<Layout> {
+    let blocks = trials * UNHELPED_EVERY / (UNHELPED_EVERY * (HELPED_PER_BLOCK + 1) + 1);
+    let blocks = blocks / blocks.div_ceil(MAX_LAYOUTS).max(1);
+    let top_ms = session.options.max_latency_ms;
+    let is_near_reach = |latency_ms: f64| surface.shortfall(latency_ms) < surface.window / 2.0;
+    let reach_ms = round_latencies(top_ms, 50).into_iter().rfind(|&ms| is_near_reach(ms));
+    let useful_ms = (reach_ms.unwrap_or(0.0) + top_ms / 10.0).min(top_ms);
+
+    let latency_shares = stratified(session, blocks * HELPED_PER_BLOCK);
+    let sides = stratified(session, latency_shares.len());
+    let mut helped = Vec::new();
+    for (index, (share, side)) in latency_shares.into_iter().zip(sides).enumerate() {
+        let latency_ms =
+            latency(share, if index % ANYWHERE_EVERY == 0 { top_ms } else { useful_ms });
+        let position = if is_near_reach(latency_ms) {
+            let error = surface.error(latency_ms, surface.position_for(latency_ms, 0.0));
+            let width = f64::max(surface.window / 2.0, 2.0 * error);
+            surface.position_for(latency_ms, width * (2.0 * side - 1.0))
+        } else {
+            // Beyond reach, half of the rounds show that the limit is not enough. The other half
+            // look for an amount of help that does better than the limit.
+            (2.0 * side).min(1.0)
+        };
+        helped.push(Condition { latency_ms, position });
+    }
+    deal(session, helped, UNHELPED_EVERY)
+}
+
+/// Deals the helped rounds into blocks, so that each block spans the latencies.
+fn deal(session: &mut Session, mut helped: Vec<Condition>, unhelped_every: usize) -> Vec<Layout> {
+    let blocks = helped.len() / HELPED_PER_BLOCK;
+    helped.sort_by(|a, b| a.latency_ms.total_cmp(&b.latency_ms));
+    for band in helped.chunks_mut(blocks.max(1)) {
+        band.shuffle(&mut session.seeds.rng);
+    }
+    let mut unhelped_shares = stratified(session, blocks / unhelped_every);
+    let layout = |block: usize| {
+        let mut layout = vec![Condition { latency_ms: 0.0, position: 0.0 }];
+        layout.extend(helped.iter().skip(block).step_by(blocks));
+        if let Some(share) = unhelped_shares.pop() {
+            let latency_ms = latency(share, session.options.max_latency_ms);
+            layout.push(Condition { latency_ms, position: 0.0 });
+        }
+        layout
+    };
+    (0..blocks).map(layout).collect()
+}
+
+/// Draws one random number from each of `count` equal parts of 0 to 1, in random order.
+fn stratified(session: &mut Session, count: usize) -> Vec<f64> {
+    let rng = &mut session.seeds.rng;
+    let mut shares: Vec<f64> =
+        (0..count).map(|part| (part as f64 + rng.random::<f64>()) / count as f64).collect();
+    shares.shuffle(rng);
+    shares
+}
+
+/// Has each layout played by as many fresh players as `trials` allows.
+fn observe(
+    session: &mut Session,
+    layouts: &[Layout],
+    trials: usize,
+    observations: &mut Vec<Observation>,
+) -> Result<()> {
+    let trial = |each: &Condition| session.trial_at(each.latency_ms, each.position);
+    let lists: Vec<Vec<Trial>> =
+        layouts.iter().map(|layout| layout.iter().map(trial).collect()).collect();
+    let players = (trials / layouts.iter().map(Vec::len).sum::<usize>()).max(1);
+    let mut sums = vec![[0.0; MAX_BLOCK_ROUNDS]; layouts.len()];
+    session.play(&lists, players, |layout, condition, score| sums[layout][condition] += score)?;
+
+    let first_block = observations.last().map_or(0, |last| last.block + 1);
+    let rounds = players as f64;
+    for (block, (layout, sums)) in (first_block..).zip(layouts.iter().zip(sums)) {
+        for (each, sum) in layout.iter().zip(sums) {
+            let mean = Observation::of_round(block, each.latency_ms, each.position, sum / rounds);
+            observations.push(Observation { rounds, ..mean });
+        }
+    }
+    Ok(())
+}
+
+/// Turns a share from 0 to 1 into a whole latency up to `top_ms`.
 fn latency(share: f64, top_ms: f64) -> f64 {
-    (top_ms * 1.08 * share).ceil().clamp(1.0, top_ms)
+    (top_ms * share / (1.0 - SHARE_AT_TOP)).ceil().clamp(1.0, top_ms)
 }

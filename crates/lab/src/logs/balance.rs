@@ -1,13 +1,13 @@
 use nalgebra::{DMatrix, DVector};
 
-use super::Levels;
+use super::levels::Levels;
 use crate::model::Observation;
 use crate::stats;
 
 /// Rescales each level's misses to what they would be with the whole log's mix of people and
 /// practice. In a balanced, shuffled log this changes next to nothing.
 pub(super) fn even_out(rows: &mut [Observation], levels: &Levels) {
-    let count = levels.latencies_ms.len() + 1;
+    let count = levels.count();
     let typical = stats::quantile(&mut rows.iter().map(|row| row.score).collect::<Vec<_>>(), 0.5);
     let size = |row: &Observation| libm::log(row.score + typical / 20.0 + 1e-9);
     // One column for each level above local play, and local play's for practice.

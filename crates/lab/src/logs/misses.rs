@@ -1,257 +1,263 @@
-//! From miss distances: the radius at each latency that keeps the hit rate of local play.
+//! Calibrating from miss distances: the radius at each latency that keeps the local hit rate.
 //!
 //! People could not see this hitbox, so it restores how often they hit, not how soon.
 
-use lagfair::trial::{Attribute, Score};
-use rand::RngExt;
-use rayon::prelude::*;
+use lagfair::spec::Mode;
+use lagfair::trial::{Attribute, Greeting, HelpChoice, HelpRange, Score};
 
 use super::balance::even_out;
-use super::{Levels, Log, LogOptions, VALUE};
-use crate::calibrate::conclusion::round_latencies;
-use crate::calibrate::result::{Calibration, CurvePoint, Reach, Row, Series, Source};
-use crate::cast::Cast;
+use super::error::LogProblem;
+use super::levels::Levels;
+use super::shots::Shots;
+use super::{LogOptions, RoundLog};
 use crate::error::{Result, require};
+use crate::latencies::{CURVE_STEPS, round_latencies};
 use crate::model::Observation;
-use crate::path::HelpPath;
+use crate::result::{Calibration, CurvePoint, FittedCurve, ObservedMean, Reach, Series, Subject};
 use crate::stats::{self, Estimate};
 
-const RESAMPLES: u64 = 400;
-const FEWEST_SHOTS: usize = 10;
-/// With fewer people than this, shots are resampled instead, and the intervals cover only them.
-const FEWEST_PLAYERS: usize = 5;
-/// Where a factor is known no better than this share of itself, the data cannot tell.
-const WIDEST_USEFUL_MARGIN: f64 = 0.25;
+const MIN_SHOTS: usize = 10;
+/// Outside this range of local hit rates, the radius is probably in the wrong unit.
+const USEFUL_HIT_RATES: std::ops::RangeInclusive<f64> = 0.02..=0.995;
+/// A miss counts as at most this many radii, which keeps the arithmetic finite.
+const LARGEST_MISS: f64 = 1e6;
+/// Where the 95% margin of a factor is wider than this share of it, the data cannot tell.
+const MAX_USEFUL_MARGIN: f64 = 0.25;
 
-/// One level's shots, from the nearest to the widest: the miss in radii, and who it is counted under.
-type Shots = Vec<(f64, usize)>;
-
-/// Finds the factor on `radius` that keeps people's hit rate at parity.
+/// Finds the factor on `radius` that keeps people's hit rate at parity, for the group named `group`.
+/// The log's scores are the distances by which shots missed the centre.
+///
+/// # Errors
+///
+/// Fails if a latency has too few shots, or if nearly all or nearly none of the local shots hit.
 pub fn calibrate_misses(
-    log: &Log,
-    miss_column: &str,
+    mut log: RoundLog,
     radius: f64,
+    group: &str,
     options: &LogOptions,
 ) -> Result<Calibration> {
     require(radius > 0.0 && radius.is_finite(), "the radius must be above 0")?;
-    require(
-        options.target.is_none_or(|rate| rate > 0.0 && rate < 1.0),
-        "the target must be a hit rate between 0 and 1",
-    )?;
-    let mut read = log.read(miss_column, None)?;
-    read.table.require_within(VALUE, -1e6 * radius..=1e6 * radius)?;
-    let levels = Levels::of(&read.rows);
-    let top_ms = read.top_ms(options)?.min(levels.latencies_ms[levels.latencies_ms.len() - 1]);
-    read.pool_if_unpaired();
-    // A timing error has a sign, and early is as much a miss as late.
-    read.rows.iter_mut().for_each(|row| row.score = row.score.abs() / radius);
-    even_out(&mut read.rows, &levels);
+    let is_rate = |rate: f64| rate > 0.0 && rate < 1.0;
+    require(options.target.is_none_or(is_rate), "the target must be a hit rate between 0 and 1")?;
+    log.prepare(options)?;
+    let mut observations = log.observations();
+    for observation in &mut observations {
+        // A timing error has a sign, and early is as much a miss as late.
+        observation.score = (observation.score.abs() / radius).min(LARGEST_MISS);
+    }
+    let levels = Levels::of_latencies(observations.iter().map(|each| each.latency_ms));
+    even_out(&mut observations, &levels);
+    let shots = Shots::new(&observations, &levels, options.seed);
+    let latencies_ms = [&[0.0], &levels.means[..]].concat();
+    require_usable(&log, &shots, &latencies_ms, radius)?;
+    let top_ms = log.top_ms(options)?.min(latencies_ms[latencies_ms.len() - 1]);
 
-    let players = read.rows[read.rows.len() - 1].block + 1;
-    let units = if players < FEWEST_PLAYERS { read.rows.len() } else { players };
-    let mut shots = vec![Shots::new(); levels.latencies_ms.len() + 1];
-    for (index, row) in read.rows.iter().enumerate() {
-        shots[levels.index(row.latency_ms)]
-            .push((row.score, if units == players { row.block } else { index }));
-    }
-    shots.iter_mut().for_each(|level| level.sort_by(|a, b| a.0.total_cmp(&b.0)));
-    let latencies_ms = [&[0.0], &levels.latencies_ms[..]].concat();
-    if let Some((latency_ms, few)) =
-        latencies_ms.iter().zip(&shots).find(|(_, shots)| shots.len() < FEWEST_SHOTS)
-    {
-        let cause = format!(
-            "there are only {} shots at {latency_ms} ms, and each latency needs {FEWEST_SHOTS}",
-            few.len()
-        );
-        return Err(read.table.fault(None, cause).into());
-    }
-    let local_rate = hit_rate(&shots[0], 1.0, &vec![1.0; units]);
-    if !(0.02..=0.995).contains(&local_rate) {
-        let cause = format!(
-            "{:.1}% of local shots fall within a radius of {radius}, which leaves nothing to match. Is the radius in the unit of `{miss_column}`?",
-            local_rate * 100.0
-        );
-        return Err(read.table.fault(None, cause).into());
-    }
+    let score = Score::higher("hit rate");
+    let needed = shots.bootstrap(|weights| shots.factors(options.target, weights));
+    let range = range_for(&log, group, radius, &needed, options)?;
+    let limit = range.scales_at(1.0)[group] / range.scales_at(0.0)[group];
+    let levels = MeasuredLevels::new(&shots, latencies_ms, needed, limit);
+    let mut row_latencies_ms = levels.latencies_ms.clone();
+    row_latencies_ms.push(top_ms);
+    let curve = levels.curve(&shots, &range, top_ms, options.target);
+    let subject = Subject {
+        name: &log.name,
+        source: log.source,
+        score: &score,
+        range: &range,
+        base: &options.profile,
+    };
+    let mut calibration = Calibration::new(&subject, curve, &row_latencies_ms)?;
 
-    let sample = Sample { shots, units, seed: options.seed, target: options.target };
-    let mut calibration =
-        sample.calibration(&log.name(), &options.attribute, &latencies_ms, top_ms)?;
-    if units == players {
-        calibration.by_skill = sample.by_skill(&read.rows, &latencies_ms, top_ms);
+    calibration.observed = levels.observed(&shots, &range, top_ms);
+    if shots.resamples_people {
+        calibration.by_skill = levels.by_skill(&shots, &observations, top_ms);
     } else {
-        read.notes.push("The intervals cover the luck of these few people's shots, not how other people may differ.".to_owned());
+        let note = "The intervals cover the luck of these few people's shots, not how other people may differ.";
+        log.notes.push(note.to_owned());
     }
-    read.notes.push("A hitbox that people cannot see restores their hit rate, not the time that they take to aim.".to_owned());
-    Ok(Calibration { trials: read.rows.len(), notes: read.notes, ..calibration })
+    let note = "A hitbox that people cannot see restores their hit rate, not the time that they take to aim.";
+    log.notes.push(note.to_owned());
+    calibration.notes.append(&mut log.notes);
+    calibration.trials = observations.len();
+    Ok(calibration)
 }
 
-fn hit_rate(shots: &Shots, factor: f64, weights: &[f64]) -> f64 {
-    let weight = |shots: &[(f64, usize)]| shots.iter().map(|shot| weights[shot.1]).sum::<f64>();
-    weight(&shots[..shots.partition_point(|shot| shot.0 <= factor * (1.0 + 1e-9))]) / weight(shots)
+fn require_usable(log: &RoundLog, shots: &Shots, latencies_ms: &[f64], radius: f64) -> Result<()> {
+    for (level, &latency_ms) in latencies_ms.iter().enumerate() {
+        let count = shots.count_at(level);
+        if count < MIN_SHOTS {
+            let problem = LogProblem::TooFewShots { latency_ms, shots: count, needed: MIN_SHOTS };
+            return Err(log.error(None, problem));
+        }
+    }
+    let hit_rate = shots.hit_rate(0, 1.0, &shots.equal_weights());
+    if !USEFUL_HIT_RATES.contains(&hit_rate) {
+        let column = log.score.name.clone();
+        return Err(log.error(None, LogProblem::NoHitRate { hit_rate, radius, column }));
+    }
+    Ok(())
 }
 
-fn factor_for(shots: &Shots, rate: f64, weights: &[f64]) -> f64 {
-    let mut wanted = rate * shots.iter().map(|shot| weights[shot.1]).sum::<f64>() - 1e-9;
-    let last_hit = shots.iter().find(|shot| {
-        wanted -= weights[shot.1];
-        wanted <= 0.0
-    });
-    last_hit.map_or(f64::NAN, |shot| shot.0)
+/// Returns a range that holds every factor that may be needed, unless the profile has a lower limit.
+fn range_for(
+    log: &RoundLog,
+    group: &str,
+    radius: f64,
+    needed: &[Estimate],
+    options: &LogOptions,
+) -> Result<HelpRange> {
+    let limit = needed.iter().map(|factor| factor.high).fold(1.5, f64::max).ceil();
+    let profile = options.profile.profile();
+    let own = profile.groups().iter().find(|each| each.name == group);
+    // An offset is added to the radius, so it is in the radius's own unit.
+    let neutral = if own.is_some_and(|own| own.mode == Mode::Offset) { radius } else { 1.0 };
+    let targets = own.and_then(|own| own.targets.clone());
+    let attribute =
+        Attribute { neutral, min: neutral, targets, ..Attribute::larger(group, limit * neutral) };
+    let greeting = Greeting::new(&log.name, [attribute], log.score.clone());
+    let choice = HelpChoice {
+        attributes: vec![group.to_owned()],
+        variables: options.variables.clone(),
+        ..Default::default()
+    };
+    Ok(HelpRange::new(&greeting, profile, &choice)?)
 }
 
-struct Sample {
-    shots: Vec<Shots>,
-    /// How many people, or shots, there are to resample.
-    units: usize,
-    seed: u64,
-    target: Option<f64>,
+/// What the shots show at each latency level. Local play comes first.
+struct MeasuredLevels {
+    latencies_ms: Vec<f64>,
+    /// The factor that restores the hit rate.
+    needed: Vec<Estimate>,
+    /// The largest factor that the profile allows.
+    limit: f64,
+    /// The factor that the profile gives.
+    given: Vec<f64>,
+    unhelped: Vec<Estimate>,
+    helped: Vec<Estimate>,
 }
 
-impl Sample {
-    /// `statistic` of the units' weights, with percentile intervals from resampling the units.
-    fn bootstrap(&self, statistic: impl Fn(&[f64]) -> Vec<f64> + Sync) -> Vec<Estimate> {
-        let resample = |index: u64| {
-            let (mut rng, mut weights) = (
-                Cast::new(self.seed.wrapping_mul(RESAMPLES).wrapping_add(index)).rng,
-                vec![0.0; self.units],
-            );
-            (0..self.units).for_each(|_| weights[rng.random_range(0..self.units)] += 1.0);
-            statistic(&weights)
+impl MeasuredLevels {
+    fn new(shots: &Shots, latencies_ms: Vec<f64>, needed: Vec<Estimate>, limit: f64) -> Self {
+        let given: Vec<f64> = needed.iter().map(|factor| factor.value.min(limit)).collect();
+        let unhelped = shots.bootstrap(|weights| shots.ratios(&vec![1.0; given.len()], weights));
+        let helped = shots.bootstrap(|weights| shots.ratios(&given, weights));
+        Self { latencies_ms, needed, limit, given, unhelped, helped }
+    }
+
+    /// Joins one figure for each level by a smooth curve, and reads that curve at `latency_ms`.
+    fn between(&self, figures: &[Estimate], latency_ms: f64) -> Estimate {
+        let read = |part: fn(&Estimate) -> f64| {
+            let parts: Vec<f64> = figures.iter().map(part).collect();
+            stats::steffen_interpolate(&self.latencies_ms, &parts, latency_ms)
         };
-        let resamples: Vec<Vec<f64>> = (0..RESAMPLES).into_par_iter().map(resample).collect();
-        let estimate = |(index, value): (usize, f64)| {
-            let mut values: Vec<f64> = resamples
-                .iter()
-                .map(|each| each[index])
-                .filter(|value| value.is_finite())
-                .chain([value])
-                .collect();
-            Estimate {
-                value,
-                low: stats::quantile(&mut values, 0.025).min(value),
-                high: stats::quantile(&mut values, 0.975).max(value),
-            }
-        };
-        statistic(&vec![1.0; self.units]).into_iter().enumerate().map(estimate).collect()
+        Estimate {
+            value: read(|each| each.value),
+            low: read(|each| each.low),
+            high: read(|each| each.high),
+        }
     }
 
-    /// Each level's factor, never below 1 or below the level before.
-    fn factors(&self, weights: &[f64]) -> Vec<f64> {
-        let rate = self.target.unwrap_or_else(|| hit_rate(&self.shots[0], 1.0, weights));
-        let lagged = self.shots[1..].iter().map(|shots| factor_for(shots, rate, weights));
-        std::iter::once(1.0)
-            .chain(stats::never_falling(lagged).into_iter().map(|factor| factor.max(1.0)))
-            .collect()
+    /// Returns the share of the most help that gives this factor, or else the most.
+    fn position_of(&self, range: &HelpRange, factor: f64) -> f64 {
+        let factor = factor.min(self.limit);
+        match range.groups()[0].mode {
+            Mode::Factor => libm::log(factor) / libm::log(self.limit),
+            Mode::Offset => (factor - 1.0) / (self.limit - 1.0),
+        }
     }
 
-    /// Each level's hit rate with its factor, as a ratio to local play's.
-    fn ratios(&self, factors: &[f64], weights: &[f64]) -> Vec<f64> {
-        let local = hit_rate(&self.shots[0], 1.0, weights);
-        self.shots
-            .iter()
-            .zip(factors)
-            .map(|(shots, &factor)| hit_rate(shots, factor, weights) / local)
-            .collect()
-    }
-
-    fn calibration(
+    fn curve(
         &self,
-        subject: &str,
-        attribute: &str,
-        latencies_ms: &[f64],
+        shots: &Shots,
+        range: &HelpRange,
         top_ms: f64,
-    ) -> Result<Calibration> {
-        let factors = self.bootstrap(|weights| self.factors(weights));
-        let chosen: Vec<f64> = factors.iter().map(|factor| factor.value).collect();
-        let unhelped = self.bootstrap(|weights| self.ratios(&vec![1.0; chosen.len()], weights));
-        let helped = self.bootstrap(|weights| self.ratios(&chosen, weights));
-        let limit = factors.iter().map(|factor| factor.high).fold(1.5, f64::max).ceil();
-        let path = HelpPath::straight(vec![Attribute::larger(attribute, limit)]);
+        target: Option<f64>,
+    ) -> FittedCurve {
+        let needed_at = |latency_ms: f64| self.between(&self.needed, latency_ms);
+        let fine_ms = round_latencies(top_ms, 10 * CURVE_STEPS);
+        let reachable = fine_ms.iter().take_while(|&&ms| needed_at(ms).value <= self.limit);
+        let reachable_up_to_ms = reachable.last().copied().unwrap_or(0.0);
 
-        let mut curve_ms = [&round_latencies(top_ms, 25), latencies_ms].concat();
+        let mut curve_ms =
+            [&round_latencies(top_ms, CURVE_STEPS), &self.latencies_ms[..], &[reachable_up_to_ms]]
+                .concat();
         curve_ms.retain(|&latency_ms| latency_ms <= top_ms);
         curve_ms.sort_by(f64::total_cmp);
         curve_ms.dedup();
-        let point = |latency_ms: f64| {
-            let between = |levels: &[Estimate]| {
-                let part = |of: fn(&Estimate) -> f64| {
-                    stats::smooth_between(
-                        latencies_ms,
-                        &levels.iter().map(of).collect::<Vec<_>>(),
-                        latency_ms,
-                    )
-                };
-                Estimate {
-                    value: part(|each| each.value),
-                    low: part(|each| each.low),
-                    high: part(|each| each.high),
-                }
-            };
-            let position = between(&factors).map(|factor| path.position(factor));
-            CurvePoint::new(latency_ms, &path, position, between(&unhelped), between(&helped))
+        let point = |&latency_ms: &f64| {
+            let position = needed_at(latency_ms).map(|factor| self.position_of(range, factor));
+            let unhelped = self.between(&self.unhelped, latency_ms);
+            CurvePoint::new(
+                latency_ms,
+                range,
+                position,
+                unhelped,
+                self.between(&self.helped, latency_ms),
+            )
         };
-        let curve: Vec<CurvePoint> = curve_ms.into_iter().map(point).collect();
-        let in_table = |point: &&CurvePoint| {
-            point.latency_ms == top_ms || latencies_ms.contains(&point.latency_ms)
-        };
-        let rows = curve.iter().filter(in_table).map(Row::from).collect();
-
-        let vague = |point: &&CurvePoint| {
-            point
-                .scales
-                .values()
-                .any(|factor| factor.margin() > WIDEST_USEFUL_MARGIN * factor.value)
-        };
-        let uncertain_from_ms = curve.iter().find(vague).map(|point| point.latency_ms);
+        let is_vague =
+            |ms: &f64| needed_at(*ms).margin() > MAX_USEFUL_MARGIN * needed_at(*ms).value;
+        let unreachable_from_ms =
+            fine_ms.iter().copied().find(|&ms| needed_at(ms).low > self.limit);
+        let is_undecided = reachable_up_to_ms < top_ms && unreachable_from_ms.is_none();
         let reach = Reach {
             max_latency_ms: top_ms,
-            reachable_up_to_ms: top_ms,
-            unreachable_from_ms: None,
-            uncertain_from_ms,
+            reachable_up_to_ms,
+            unreachable_from_ms,
+            uncertain_from_ms: curve_ms
+                .iter()
+                .copied()
+                .find(is_vague)
+                .or(is_undecided.then_some(reachable_up_to_ms)),
         };
-        let local_score = self.bootstrap(|weights| vec![hit_rate(&self.shots[0], 1.0, weights)])[0];
-        let goal = self.target.map_or(1.0, |target| target / local_score.value);
-        let calibration = Calibration::new(
-            subject,
-            Source::Logged,
-            Score::higher("hit rate"),
-            &path,
+        let local_score = shots.bootstrap(|weights| vec![shots.hit_rate(0, 1.0, weights)])[0];
+        FittedCurve {
+            points: curve_ms.iter().map(point).collect(),
             reach,
-            curve,
-            rows,
-        )?;
-        Ok(Calibration { local_score, goal, ..calibration })
+            claimed_up_to_ms: reachable_up_to_ms,
+            local_score,
+            goal: target.map_or(1.0, |target| target / local_score.value),
+            notes: Vec::new(),
+        }
     }
 
-    fn by_skill(&self, rows: &[Observation], latencies_ms: &[f64], top_ms: f64) -> Vec<Series> {
-        let factors = self.factors(&vec![1.0; self.units]);
+    /// Returns the hit rates without help. The curve goes through them, so they are also the fit.
+    fn observed(&self, shots: &Shots, range: &HelpRange, top_ms: f64) -> Vec<ObservedMean> {
+        let mean = |(level, &latency_ms): (usize, &f64)| ObservedMean {
+            latency_ms,
+            scales: range.scales_at(0.0),
+            rounds: shots.count_at(level),
+            observed: self.unhelped[level],
+            fitted: self.unhelped[level],
+        };
+        self.latencies_ms.iter().take_while(|&&ms| ms <= top_ms).enumerate().map(mean).collect()
+    }
+
+    fn by_skill(&self, shots: &Shots, observations: &[Observation], top_ms: f64) -> Vec<Series> {
         let factor_at: Vec<(f64, f64)> =
-            latencies_ms.iter().copied().zip(factors.iter().copied()).collect();
+            self.latencies_ms.iter().copied().zip(self.given.clone()).collect();
         // Ranking by all of a person's shots lets luck favour no latency over another.
-        let skill = |shots: &[Observation]| {
-            stats::average(shots.iter().map(|shot| {
-                f64::from(shot.score <= stats::interpolate(&factor_at, shot.latency_ms))
-            }))
-        };
-        let skills: Vec<f64> = rows.chunk_by(|a, b| a.block == b.block).map(skill).collect();
-        let middle = stats::quantile(&mut skills.clone(), 0.5);
-        let series = |(name, stronger): (&str, bool)| {
-            let ratios = self.bootstrap(|weights| {
-                let in_half = weights
-                    .iter()
-                    .zip(&skills)
-                    .map(|(weight, &skill)| weight * f64::from((skill > middle) == stronger));
-                self.ratios(&factors, &in_half.collect::<Vec<_>>())
+        let is_hit =
+            |shot: &Observation| shot.score <= stats::interpolate(&factor_at, shot.latency_ms);
+        let skill =
+            |own: &[Observation]| stats::average(own.iter().map(|shot| f64::from(is_hit(shot))));
+        let skills: Vec<f64> =
+            observations.chunk_by(|a, b| a.block == b.block).map(skill).collect();
+        let median = stats::quantile(&mut skills.clone(), 0.5);
+        let series = |name: &str, is_stronger: bool| {
+            let ratios = shots.bootstrap(|weights| {
+                let in_half = |(weight, &skill): (&f64, &f64)| {
+                    weight * f64::from((skill > median) == is_stronger)
+                };
+                let weights: Vec<f64> = weights.iter().zip(&skills).map(in_half).collect();
+                shots.ratios(&self.given, &weights)
             });
-            let points = latencies_ms.iter().copied().zip(ratios).skip(1);
-            Series {
-                name: name.to_owned(),
-                points: points
-                    .filter(|(ms, ratio)| *ms <= top_ms && ratio.value.is_finite())
-                    .collect(),
-            }
+            let points = self.latencies_ms.iter().copied().zip(ratios).skip(1);
+            let points =
+                points.filter(|(ms, ratio)| *ms <= top_ms && ratio.value.is_finite()).collect();
+            Series { name: name.to_owned(), points }
         };
-        [("Weaker half", false), ("Stronger half", true)].into_iter().map(series).collect()
+        vec![series("Weaker half", false), series("Stronger half", true)]
     }
 }

@@ -1,11 +1,12 @@
-use super::{Levels, Log};
+use super::levels::Levels;
+use super::{LogOptions, RoundLog, outliers};
 use crate::error::{Error, Result};
 use crate::measure::Measure;
 use crate::model::{Line, Link, Observation};
 use crate::stats::{self, Estimate};
 
 /// Each latency costs a round for every adaptation tried.
-const MOST_LATENCIES: usize = 4;
+const MAX_LATENCIES: usize = 4;
 
 /// People's scores with latency and no help, to which simulated players can be matched.
 #[derive(Debug, Clone)]
@@ -16,18 +17,23 @@ pub struct Playtest {
 }
 
 impl Playtest {
-    /// Reads a log whose `score_column` holds the score that the game is calibrated by.
-    pub fn read(log: &Log, score_column: &str) -> Result<Self> {
-        let mut read = log.read(score_column, None)?;
-        read.pool_if_unpaired();
-        Ok(Self { rows: read.rows, notes: read.notes })
+    /// Takes a log whose score is the one that the game is calibrated by.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the log has no local play or no latency.
+    pub fn new(mut log: RoundLog, options: &LogOptions) -> Result<Self> {
+        log.prepare(options)?;
+        let mut rows = log.observations();
+        outliers::handle_wild_scores(&mut log, &mut rows, !options.keep_outliers);
+        Ok(Self { rows, notes: log.notes })
     }
 
     /// Some of the log's latencies, and the people's mean ratio to local play over them.
     pub(crate) fn mean_ratio(&self, measure: &Measure) -> Result<(Vec<f64>, Estimate)> {
-        let levels = Levels::of(&self.rows).latencies_ms;
+        let levels = Levels::of_latencies(self.rows.iter().map(|row| row.latency_ms)).means;
         let latencies_ms: Vec<f64> =
-            levels.iter().rev().step_by(levels.len().div_ceil(MOST_LATENCIES)).copied().collect();
+            levels.iter().rev().step_by(levels.len().div_ceil(MAX_LATENCIES)).copied().collect();
         let link = Link::new(measure, &self.rows)?;
         let line = Line::unhelped(&self.rows, link)
             .ok_or_else(|| Error::Invalid("the playtest has no latency".to_owned()))?;

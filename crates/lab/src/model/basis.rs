@@ -22,6 +22,9 @@ pub(super) struct Roughness {
 pub(super) const ANY_EFFECT: f64 = 5.0;
 
 impl Roughness {
+    /// Bends that are about as large as the straight line itself.
+    pub(super) const MODERATE: Self = Self { size: 0.2, decay: 2 };
+
     pub(super) fn grid(decays: &'static [i32]) -> impl Iterator<Item = Self> + Clone {
         let sizes = [0.003, 0.012, 0.05, 0.2, 0.8].into_iter();
         sizes.flat_map(move |size| decays.iter().map(move |&decay| Self { size, decay }))
@@ -58,7 +61,7 @@ impl Basis {
         Roughness { size, decay }: Roughness,
         line: f64,
         unit: f64,
-    ) -> impl Iterator<Item = f64> {
+    ) -> impl Iterator<Item = f64> + use<> {
         let waves = (1..=self.waves).map(move |wave| size / (wave as f64).powi(decay));
         [line, 2.0 * size].into_iter().chain(waves).map(move |spread| spread * unit)
     }

@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 
 use super::basis::{Basis, Roughness};
-use super::regression::{Belief, Posterior, Regression, odds};
+use super::regression::{Posterior, Prior, Regression, odds};
 use super::{Observation, Surface};
 use crate::stats::{Estimate, Z_95};
 
@@ -18,8 +18,8 @@ const ONSET_STEP: f64 = 0.06;
 /// Or it may follow one of these powers of the latency.
 const POWERS: [f64; 6] = [0.5, 0.75, 1.25, 1.5, 2.0, 2.75];
 /// What the surface predicts, in full; its slope's error, and that error's trend; its bend.
-const SURFACE_TERMS: [Belief; 4] =
-    [Belief::known(1.0), Belief::within(0.2), Belief::within(0.3), Belief::within(1.0)];
+const SURFACE_TERMS: [Prior; 4] =
+    [Prior::known(1.0), Prior::within(0.2), Prior::within(0.3), Prior::within(1.0)];
 
 /// One kind of curve.
 #[derive(Debug, Clone, Copy)]
@@ -137,9 +137,9 @@ impl ParityCurve {
             };
             let prior = |roughness| {
                 let spreads = std::iter::once(leap).chain(family.basis.prior(roughness, 1.5, rise));
-                spreads.map(Belief::within).chain(SURFACE_TERMS).collect()
+                spreads.map(Prior::within).chain(SURFACE_TERMS).collect()
             };
-            let priors: Vec<Vec<Belief>> = Roughness::grid(&[2, 3]).map(prior).collect();
+            let priors: Vec<Vec<Prior>> = Roughness::grid(&[2, 3]).map(prior).collect();
             let posterior = regression.fit(&features, &relevance, &priors).0;
             (posterior.log_evidence + libm::log(family.odds), family, posterior)
         };
@@ -184,7 +184,9 @@ fn families(reach_ms: f64, log_range: f64) -> Vec<Family> {
         };
         Family { stretch, onset_ms: onset * reach_ms, power, basis, odds }
     };
-    let mut families = Vec::new();
+    // Independent errors add in quadrature. If latency adds one to a player's own, the square of
+    // the factor rises with the square of the latency: slowly at first, and then in a straight line.
+    let mut families = vec![family(2.0 * log_range, 0.0, 2.0, 1.0)];
     for (stretch, odds) in [(log_range, 1.0), (0.0, 0.5), (-log_range, 0.25)] {
         families.push(family(stretch, 0.0, 1.0, odds));
         if stretch >= 0.0 {

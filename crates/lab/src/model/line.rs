@@ -1,10 +1,9 @@
 use super::basis::{ANY_EFFECT, Basis, Roughness};
-use super::regression::{Belief, Posterior, Regression};
+use super::regression::{Posterior, Prior, Regression};
 use super::{Link, Observation};
 use crate::stats::Estimate;
 
 const WAVES: usize = 8;
-const STEPS: usize = 8;
 
 /// The effect of latency at one amount of help, from the rounds played there and in local play.
 #[derive(Debug, Clone)]
@@ -21,7 +20,7 @@ impl Line {
 
     /// With the most help. `None` if no round had it.
     pub(crate) fn at_limit(observations: &[Observation], link: Link) -> Option<Self> {
-        Self::fit(observations, link, ANY_EFFECT, |position| position > 0.99)
+        Self::fit(observations, link, ANY_EFFECT, |position| (position - 1.0).abs() < 0.01)
     }
 
     /// `leap` is how far from local play the line may start.
@@ -45,18 +44,15 @@ impl Line {
         let prior = |roughness| {
             std::iter::once(leap)
                 .chain(basis.prior(roughness, ANY_EFFECT, 1.0))
-                .map(Belief::within)
+                .map(Prior::within)
                 .collect()
         };
-        let priors: Vec<Vec<Belief>> = Roughness::grid(&[2, 3]).map(prior).collect();
+        let priors: Vec<Vec<Prior>> = Roughness::grid(&[2, 3]).map(prior).collect();
         let features = |index: usize, row: &mut [f64]| {
             row[0] = f64::from(!chosen[index].is_local());
             basis.evaluate(chosen[index].latency_ms, &mut row[1..]);
         };
-        let (mut regression, relevance) = (Regression::new(&chosen, link), vec![1.0; chosen.len()]);
-        let posterior = (0..STEPS)
-            .map(|_| regression.step(&features, &relevance, &priors))
-            .reduce(|_, last| last)?;
+        let posterior = Regression::new(&chosen, link).converge(&features, &priors);
         Some(Self { basis, posterior })
     }
 

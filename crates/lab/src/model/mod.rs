@@ -5,12 +5,16 @@
 //! difference in spans. `docs/calibration.md` gives the method.
 
 mod basis;
+mod contributions;
 mod curve;
+mod landscape;
 mod line;
 mod regression;
 mod surface;
 
+pub(crate) use contributions::{GroupGains, group_gains};
 pub(crate) use curve::ParityCurve;
+pub(crate) use landscape::Landscape;
 pub(crate) use line::Line;
 pub(crate) use surface::Surface;
 
@@ -24,14 +28,21 @@ pub(crate) struct Observation {
     /// Observations in a block share their players. A block's observations are adjacent.
     pub(crate) block: usize,
     pub(crate) latency_ms: f64,
+    /// The share of the most help, from 0 to 1. A log may have rounds outside that range.
     pub(crate) position: f64,
     pub(crate) score: f64,
+    /// The number of rounds that `score` is the mean of.
     pub(crate) rounds: f64,
     /// How many rounds the player had played before. Simulated players carry nothing over.
     pub(crate) practice: f64,
 }
 
 impl Observation {
+    /// Describes a single round by a player without any practice.
+    pub(crate) fn of_round(block: usize, latency_ms: f64, position: f64, score: f64) -> Self {
+        Self { block, latency_ms, position, score, rounds: 1.0, practice: 0.0 }
+    }
+
     pub(crate) fn is_local(&self) -> bool {
         self.latency_ms == 0.0 && self.position == 0.0
     }

@@ -10,21 +10,25 @@ use super::{Link, Observation};
 use crate::stats::{Estimate, Z_95};
 
 /// Practice gains a quarter to a third in a sitting, mostly early on.
-const PRACTICE_PRIOR: [Belief; 2] = [Belief::within(0.3), Belief::within(0.1)];
+const PRACTICE_PRIOR: [Prior; 2] = [Prior::within(0.3), Prior::within(0.1)];
 /// Keeps a game with no noise at all from making the equations singular.
-const LEAST_VARIANCE: f64 = 1e-7;
+const MIN_VARIANCE: f64 = 1e-7;
 const LARGEST_EFFECT: f64 = 2.0 * ANY_EFFECT;
 /// Roughly how many degrees of freedom a smooth fit uses up.
 const FITTED_FREEDOM: f64 = 4.0;
 
-/// What is believed about one feature's weight before any data.
+/// Reweighting stops after this many steps, or once no effect moves by more than `SETTLED_EFFECT`.
+const MAX_STEPS: usize = 10;
+const SETTLED_EFFECT: f64 = 1e-3;
+
+/// A normal prior on the weight of one feature.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Belief {
+pub(super) struct Prior {
     mean: f64,
     spread: f64,
 }
 
-impl Belief {
+impl Prior {
     pub(super) const fn known(mean: f64) -> Self {
         Self { mean, spread: 0.0 }
     }
@@ -109,12 +113,12 @@ impl<'a> Regression<'a> {
         &self,
         features: Features,
         relevance: &[f64],
-        priors: &[Vec<Belief>],
+        priors: &[Vec<Prior>],
     ) -> (Posterior, f64) {
         let size = priors[0].len() + self.practice_prior().len();
         let sums = self.sums(features, relevance, size);
         let variance =
-            (sums.squared_residuals / (sums.freedom - FITTED_FREEDOM).max(0.5)).max(LEAST_VARIANCE);
+            (sums.squared_residuals / (sums.freedom - FITTED_FREEDOM).max(0.5)).max(MIN_VARIANCE);
         // With too few rounds to show the noise, assume that there is plenty.
         let variance =
             if sums.freedom < 2.0 * FITTED_FREEDOM { variance.max(0.1) } else { variance };
@@ -136,7 +140,7 @@ impl<'a> Regression<'a> {
         &mut self,
         features: Features,
         relevance: &[f64],
-        priors: &[Vec<Belief>],
+        priors: &[Vec<Prior>],
     ) -> Posterior {
         let (posterior, pooled_error) = self.fit(features, relevance, priors);
         self.pooled_error = pooled_error;
@@ -152,7 +156,21 @@ impl<'a> Regression<'a> {
         posterior
     }
 
-    fn practice_prior(&self) -> &'static [Belief] {
+    /// Fits features that do not change between steps, with every observation counting in full.
+    pub(super) fn converge(mut self, features: Features, priors: &[Vec<Prior>]) -> Posterior {
+        let relevance = vec![1.0; self.observations.len()];
+        let mut posterior = self.step(features, &relevance, priors);
+        for _ in 1..MAX_STEPS {
+            let before = self.effects.clone();
+            posterior = self.step(features, &relevance, priors);
+            if before.iter().zip(&self.effects).all(|(a, b)| (a - b).abs() < SETTLED_EFFECT) {
+                break;
+            }
+        }
+        posterior
+    }
+
+    fn practice_prior(&self) -> &'static [Prior] {
         if self.most_practice > 0.0 { &PRACTICE_PRIOR } else { &[] }
     }
 
@@ -246,13 +264,13 @@ pub(super) fn odds(log_evidence: &[f64]) -> Vec<f64> {
 
 /// The mixture of the posteriors under each prior, weighted by its marginal likelihood.
 fn average_over(
-    priors: impl Iterator<Item = Vec<Belief>>,
+    priors: impl Iterator<Item = Vec<Prior>>,
     information: &DMatrix<f64>,
     response: &DVector<f64>,
 ) -> Posterior {
     let size = response.len();
     // In units of the prior's standard deviations, the system is always well posed.
-    let solve = |prior: Vec<Belief>| {
+    let solve = |prior: Vec<Prior>| {
         let centre = DVector::from_fn(size, |row, _| prior[row].mean);
         let spread = DVector::from_fn(size, |row, _| prior[row].spread);
         let (scale, surprise) = (&spread * spread.transpose(), response - information * &centre);

@@ -4,7 +4,7 @@
 //! the fit starts with every round, and narrows step by step to the rounds near that curve.
 
 use super::basis::{ANY_EFFECT, Basis, Roughness};
-use super::regression::{Belief, Posterior, Regression};
+use super::regression::{Posterior, Prior, Regression};
 use super::{Link, Observation};
 use crate::stats::{self, Estimate, Z_95};
 
@@ -14,7 +14,7 @@ const POSITION_WAVES: usize = 6;
 const FEATURES: usize = LATENCY_WAVES + POSITION_WAVES + 6;
 const STEPS: usize = 12;
 const FIRST_WINDOW: f64 = 4.0;
-const LEAST_WINDOW: f64 = 0.05;
+const MIN_WINDOW: f64 = 0.05;
 const HELP_TABLE: usize = 200;
 
 #[derive(Debug, Clone, Copy)]
@@ -48,13 +48,13 @@ impl Bases {
         row
     }
 
-    fn priors(&self, leap: f64) -> Vec<Vec<Belief>> {
+    fn priors(&self, leap: f64) -> Vec<Vec<Prior>> {
         let prior = |harm, help| {
             let shapes = self
                 .latency
                 .prior(harm, ANY_EFFECT, 1.0)
                 .chain(self.position.prior(help, ANY_EFFECT, 1.0));
-            shapes.chain([leap, 1.0]).map(Belief::within).collect()
+            shapes.chain([leap, 1.0]).map(Prior::within).collect()
         };
         Roughness::grid(&[2, 3])
             .flat_map(|harm| Roughness::grid(&[3]).map(move |help| prior(harm, help)))
@@ -78,7 +78,7 @@ pub(crate) struct Surface {
 
 impl Surface {
     pub(crate) fn near_goal(observations: &[Observation], link: Link, goal: Estimate) -> Self {
-        Self::fit(observations, link, goal, LEAST_WINDOW)
+        Self::fit(observations, link, goal, MIN_WINDOW)
     }
 
     /// A rougher fit to every round, for effects far from the goal.
@@ -125,11 +125,13 @@ impl Surface {
         let positions =
             (0..=HELP_TABLE).map(|index| reach * index as f64 / HELP_TABLE as f64).chain([1.0]);
         let mut most = 0.0_f64;
-        let entry = |position| {
+        for position in positions {
             most = most.max(self.ease(0.0, position) - none);
-            (most, position)
-        };
-        self.help = positions.map(entry).collect();
+            self.help.push((most, position));
+        }
+        // Past its peak, more help only does harm.
+        let peak = self.help.partition_point(|entry| entry.0 < most);
+        self.help.truncate(peak + 1);
         self
     }
 
@@ -153,7 +155,7 @@ impl Surface {
         -self.ease(latency_ms, 0.0) - self.help[self.help.len() - 1].0
     }
 
-    /// The least help that makes the game `surplus` easier than the goal, or else the most there is.
+    /// The least help that makes the game `surplus` easier than the goal, or else the best there is.
     pub(crate) fn position_for(&self, latency_ms: f64, surplus: f64) -> f64 {
         stats::interpolate(&self.help, surplus - self.ease(latency_ms, 0.0))
     }

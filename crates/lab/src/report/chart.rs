@@ -28,6 +28,8 @@ pub(super) enum Mark {
     Line,
     /// Measured points with their intervals.
     Points,
+    /// Measured points that another layer's line goes with, so that they are not joined.
+    Dots,
     /// The interval alone.
     Band,
 }
@@ -58,7 +60,7 @@ impl Chart {
                 ul.legend {
                     @for Layer { name, colour: RGBColor(red, green, blue), mark, .. } in &self.layers {
                         li {
-                            span.key.line[*mark == Mark::Line].points[*mark == Mark::Points].band[*mark == Mark::Band]
+                            span.key.line[*mark == Mark::Line].points[matches!(mark, Mark::Points | Mark::Dots)].band[*mark == Mark::Band]
                                 style={ "background: rgb(" (red) "," (green) "," (blue) ")" } {}
                             (name)
                         }
@@ -124,6 +126,8 @@ impl Chart {
                 (edge(|point| point.value), edge(|point| point.low), edge(|point| point.high));
             if *mark == Mark::Points {
                 chart.draw_series(LineSeries::new(middle.clone(), colour.mix(0.45)))?;
+            }
+            if matches!(mark, Mark::Points | Mark::Dots) {
                 chart
                     .draw_series(low.zip(high).map(|(low, high)| {
                         PathElement::new([low, high], colour.stroke_width(2))

@@ -1,82 +1,157 @@
-//! Techniques side by side.
+//! Techniques side by side, and which of them to ship.
 
 use maud::html;
 
 use super::chart::PALETTE;
 use super::frame::{A_MODEL, Sheet, page};
-use super::words::{fine_percent, ms, percent, short};
+use super::words::{ms, percent, percent_with_interval, short};
 use crate::{Calibration, Comparison, Contender, Verdict};
 
 impl Contender {
     fn cells(&self) -> Vec<String> {
         let name = self.technique.name.clone();
         let Some(calibration) = &self.calibration else {
-            return [&name, "never", "", "", "makes the game harder"].map(str::to_owned).into();
+            return [&name, "", "never", "", "makes the game harder", ""].map(str::to_owned).into();
         };
-        let last = &calibration.rows[calibration.rows.len() - 1];
-        let scales: Vec<String> =
-            last.scales.iter().map(|(name, value)| format!("{name} {}", short(*value))).collect();
-        let verdict = match calibration.check.and_then(|check| check.verdict) {
+        let verdict = match calibration.verdict() {
             Some(Verdict::Pass) => "passed",
             Some(Verdict::Inconclusive) => "inconclusive",
             Some(Verdict::Fail) => "FAILED",
             None => "none",
         };
-        let reach = ms(calibration.reach.reachable_up_to_ms);
-        vec![name, reach, verdict.to_owned(), fine_percent(last.compensated), scales.join(", ")]
+        let last = &calibration.rows[calibration.rows.len() - 1];
+        let scale = |name: &String| format!("{name} {}", short(last.scales[name]));
+        let scales: Vec<String> = calibration.helping_attributes().map(scale).collect();
+        vec![
+            name,
+            verdict.to_owned(),
+            ms(calibration.reach.reachable_up_to_ms),
+            percent_with_interval(last.intervals.compensated),
+            scales.join(", "),
+            self.profile.clone().unwrap_or_default(),
+        ]
     }
 }
 
 impl Comparison {
-    fn calibrated(&self) -> impl Iterator<Item = (&str, &Calibration)> {
-        let each = self.techniques.iter();
-        each.filter_map(|each| Some((each.technique.name.as_str(), each.calibration.as_ref()?)))
+    fn calibrated(&self) -> impl Iterator<Item = (&Contender, &Calibration)> {
+        self.techniques.iter().filter_map(|each| Some((each, each.calibration.as_ref()?)))
     }
 
-    /// Who played, and what latency costs them without help.
+    /// Says which technique to ship, and why.
+    #[must_use]
+    pub fn recommendation(&self) -> String {
+        let is_chosen = |each: &Contender| Some(&each.technique.name) == self.recommended.as_ref();
+        let Some((chosen, calibration)) = self.calibrated().find(|(each, _)| is_chosen(each))
+        else {
+            return "Ship none of these: each failed its check, or did not restore the score."
+                .to_owned();
+        };
+        let name = &chosen.technique.name;
+        let file = chosen.profile.as_deref().unwrap_or_default();
+        let reach = ms(calibration.reach.reachable_up_to_ms);
+        let advice = match calibration.verdict() {
+            Some(Verdict::Pass) => {
+                format!("Ship {name} ({file}). It passed its check up to {reach}.")
+            }
+            _ => format!(
+                "The best candidate is {name} ({file}). By the fit it restores the score up to {reach}, but no check has confirmed that."
+            ),
+        };
+        let is_as_good = |other: &Calibration| {
+            other.verdict() == calibration.verdict()
+                && other.reach.reachable_up_to_ms >= calibration.reach.reachable_up_to_ms
+        };
+        let equals =
+            self.calibrated().filter(|(each, other)| !is_chosen(each) && is_as_good(other));
+        let equals: Vec<&str> = equals.map(|(each, _)| each.technique.name.as_str()).collect();
+        if equals.is_empty() {
+            return advice;
+        }
+        format!(
+            "{advice} So did {}; {name} changes the game's other measures no more than that.",
+            equals.join(" and ")
+        )
+    }
+
+    /// Says who played, and what latency costs them without help.
+    #[must_use]
     pub fn basis(&self) -> String {
         let Some((_, first)) = self.calibrated().next() else {
             return "Every technique made the game harder.".to_owned();
         };
         let last = &first.rows[first.rows.len() - 1];
-        format!(
+        let mut basis = format!(
             "At {} with no help, simulated players get {} of their local {}.",
             ms(last.latency_ms),
             percent(last.uncompensated),
             first.score.name
-        )
+        );
+        let reused: usize = self.calibrated().map(|(_, each)| each.reused_trials).sum();
+        if reused > 0 {
+            basis += &format!(" {reused} rounds were kept from an unfinished run.");
+        }
+        basis
     }
 
-    /// A row for each technique.
+    /// Returns a row for each technique.
+    #[must_use]
     pub fn sheet(&self) -> Sheet {
-        let top = self.calibrated().map(|(_, each)| ms(each.reach.max_latency_ms)).next();
-        let top = top.unwrap_or_default();
-        let header = ["technique", "parity up to", "check"].map(str::to_owned).into_iter();
+        let top = self
+            .calibrated()
+            .next()
+            .map_or(String::new(), |(_, each)| ms(each.reach.max_latency_ms));
+        let score = format!("score at {top} (95% interval)");
+        let help = format!("help at {top}");
+        let header = ["technique", "check", "parity up to", &score, &help, "profile"];
         Sheet {
-            header: header.chain([format!("score at {top}"), format!("help at {top}")]).collect(),
+            header: header.map(str::to_owned).into(),
             rows: self.techniques.iter().map(Contender::cells).collect(),
         }
     }
 
-    /// One HTML page that needs no other file.
+    /// Returns each technique's name with the things to weigh before shipping it.
+    #[must_use]
+    pub fn caveats(&self) -> Vec<(&str, Vec<String>)> {
+        let mut all = Vec::new();
+        for (contender, calibration) in self.calibrated() {
+            let mut caveats = Vec::new();
+            if calibration.check.is_some() && calibration.verdict() != Some(Verdict::Pass) {
+                caveats.push(calibration.verdict_sentence());
+            }
+            caveats.extend(calibration.side_effects());
+            caveats.extend_from_slice(&calibration.notes);
+            all.push((contender.technique.name.as_str(), caveats));
+        }
+        all
+    }
+
+    /// Returns one HTML page, which links to each technique's own files.
+    #[must_use]
     pub fn report_html(&self) -> String {
         let chart = self.calibrated().next().map(|(_, first)| {
             let coloured = self.calibrated().zip(PALETTE.into_iter().cycle());
-            let helped = coloured.map(|((name, each), colour)| each.helped_points(name, colour));
-            let layers =
-                [first.parity_band(), first.unhelped_line()].into_iter().chain(helped).collect();
-            let mut chart = first.chart((860, 420), "Score against local play", percent, layers);
+            let helped = coloured.map(|((each, calibration), colour)| {
+                calibration.helped_points(&each.technique.name, colour)
+            });
+            let mut chart =
+                first.scores_chart(420, [first.unhelped_line()].into_iter().chain(helped));
             chart.unreachable_from_ms = None;
             chart.render()
         });
-        let summary = html! { p.headline { (self.basis()) } p.aside { (A_MODEL) } };
+        let summary = html! { p.headline { (self.recommendation()) } p { (self.basis()) } p.aside { (A_MODEL) } };
         let sections = html! {
             section { h2 { "What each technique restores" } @if let Some(chart) = chart { (chart) } (self.sheet()) }
-            @for (name, calibration) in self.calibrated() {
+            @for (each, calibration) in self.calibrated() {
                 section {
-                    h2 { (name) }
+                    h2 { (each.technique.name) }
+                    (calibration.verdict_banner())
                     p { (calibration.headline()) }
-                    details { summary { "Curves and findings" } (calibration.curve_charts()) (calibration.finding_list()) }
+                    @if let (Some(profile), Some(report)) = (&each.profile, &each.report) {
+                        p { "Its profile is " a href=(profile) { (profile) } ". " a href=(report) { "Its full report" } " has the curves." }
+                    }
+                    div.scroll { (calibration.table()) }
+                    (calibration.finding_list())
                 }
             }
         };

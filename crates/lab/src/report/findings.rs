@@ -1,118 +1,207 @@
-use super::frame::Sheet;
-use super::words::{fine_percent, ms, short};
-use crate::{Calibration, Check, Row, Source, TOLERANCE, Verdict};
+//! A calibration's result in sentences.
+
+use super::words::{about, change, ms, percent, percent_with_interval, short, stretch};
+use crate::result::{Effect, STRETCH_TOLERANCE};
+use crate::{Calibration, Check, Source, TOLERANCE, Verdict};
 
 impl Calibration {
-    /// Who played, and how they scored without latency.
-    pub fn basis(&self) -> String {
-        let rounds = match self.source {
-            Source::Simulated => "simulated rounds",
-            Source::Logged => "logged rows",
+    /// Says whether the profile is safe to ship. Every output leads with this.
+    #[must_use]
+    pub fn verdict_sentence(&self) -> String {
+        let Some(check) = &self.check else {
+            return "Not checked: the scores with help are fitted, and no fresh rounds have tested them.".to_owned();
         };
-        let settings: Vec<String> =
-            self.settings.iter().map(|(name, value)| format!(", {name} = {value}")).collect();
-        let (name, local) = (&self.score.name, short(self.local_score.value));
-        format!(
-            "From {} {rounds}{}. In local play, the mean of {name} is {local}.",
-            self.trials,
-            settings.concat()
-        )
-    }
-
-    /// The short table.
-    pub fn sheet(&self) -> Sheet {
-        let header = ["latency", "without help", "with help"].map(str::to_owned).into_iter();
-        let header = header
-            .chain(self.curve[0].scales.keys().cloned())
-            .chain(self.comparisons.iter().map(|series| format!("with {}", series.name)));
-        let cells = |row: &Row| {
-            let others = self.comparisons.iter().map(|series| series.at(row.latency_ms).value);
-            [ms(row.latency_ms), fine_percent(row.uncompensated), fine_percent(row.compensated)]
-                .into_iter()
-                .chain(row.scales.values().map(|scale| format!("{scale:.2}")))
-                .chain(others.map(fine_percent))
-                .collect()
-        };
-        Sheet { header: header.collect(), rows: self.rows.iter().map(cells).collect() }
-    }
-
-    /// How far parity holds, in one sentence.
-    pub fn headline(&self) -> String {
-        let goal = if self.goal == 1.0 { "the local score" } else { "the stated score" };
-        let (reach, reachable) = (&self.reach, ms(self.reach.reachable_up_to_ms));
-        match (reach.unreachable_from_ms, reach.uncertain_from_ms) {
-            (Some(from), _) => format!(
-                "Help can restore {goal} up to {reachable}. From {} parity is unreachable: even the most help tried was clearly too little.",
-                ms(from)
-            ),
-            (None, Some(_)) if reach.reachable_up_to_ms < reach.max_latency_ms => {
-                format!("Beyond {reachable}, the data cannot tell whether help can restore {goal}.")
-            }
-            (None, _) => {
-                format!("Help can restore {goal} up to {reachable}, the highest latency covered.")
-            }
-        }
-    }
-
-    /// What else a reader needs to know, a sentence or two each.
-    pub fn findings(&self) -> Vec<String> {
-        let vague =
-            self.reach.uncertain_from_ms.filter(|&from| from <= self.reach.reachable_up_to_ms);
-        let vague = vague.map(|from| {
-            format!(
-                "From {} the data cannot tell how much help is right. More rounds would.",
-                ms(from)
-            )
-        });
-        let flat = format!("Above {} the profile stays flat.", ms(self.reach.max_latency_ms));
-        let span = self.score.span.map(|span| format!("Scores are 100% plus their difference from local play, where {span} counts as 100%."));
-        let found =
-            [Some(self.check_finding()), vague, self.adaptation_finding(), span, Some(flat)];
-        found.into_iter().flatten().chain(self.notes.iter().cloned()).collect()
-    }
-
-    fn check_finding(&self) -> String {
-        let Some(Check { trials, verdict, worst_error, widest_margin }) = self.check else {
-            return "The scores with help are fitted: no fresh rounds have checked them."
-                .to_owned();
-        };
-        let (tolerance, error, margin) =
-            (TOLERANCE * 100.0, worst_error * 100.0, widest_margin * 100.0);
-        let measured = format!(
-            "{trials} fresh rounds put the worst parity error at {error:.1}%, give or take {margin:.1}%"
+        let rounds = format!(
+            "{} fresh rounds{}",
+            check.trials,
+            if check.under_jitter { " with jitter" } else { "" }
         );
-        match verdict {
-            Some(Verdict::Pass) => {
-                format!("Check passed: {measured}. Every interval is within {tolerance}%.")
+        let worst = check.worst.map(|point| {
+            let score = percent_with_interval(point.score);
+            format!("{score} of {} at {}", self.goal_name(), stretch(point.from_ms, point.to_ms))
+        });
+        let worst = worst.unwrap_or_default();
+        match check.verdict {
+            Verdict::Pass => format!(
+                "Check passed up to {}: in {rounds}, the furthest from parity was {worst}.",
+                ms(check.up_to_ms)
+            ),
+            Verdict::Fail => {
+                format!("Check FAILED. Do not ship this profile: {rounds} gave {worst}.")
             }
-            Some(Verdict::Inconclusive) => {
-                format!(
-                    "Check inconclusive: {measured}. A larger --check can settle whether it is within {tolerance}%."
-                )
+            Verdict::Inconclusive if check.trials == 0 => {
+                "Check inconclusive: it had too few trials to measure anything.".to_owned()
             }
-            Some(Verdict::Fail) => {
-                format!("Check FAILED: {measured}. Do not ship this profile as it is.")
-            }
-            None => "No row of the check was within reach of parity.".to_owned(),
+            Verdict::Inconclusive => format!(
+                "Check inconclusive: {rounds} could not show whether the profile is within {} of parity. The furthest was {worst}.",
+                percent(TOLERANCE)
+            ),
         }
+    }
+
+    /// Says who played, and how they scored without latency.
+    #[must_use]
+    pub fn basis(&self) -> String {
+        let mut rounds = match self.source {
+            Source::Simulated => format!("{} simulated rounds", self.trials),
+            Source::Logged => format!("{} logged rows", self.trials),
+        };
+        if self.reused_trials > 0 {
+            rounds += &format!(" ({} of them kept from an unfinished run)", self.reused_trials);
+        }
+        for (name, value) in &self.settings {
+            rounds += &format!(", {name} = {value}");
+        }
+        let local = short(self.local_score.value);
+        format!("From {rounds}. In local play, the mean of {} is {local}.", self.score.name)
+    }
+
+    /// Says how far parity holds, in one or two sentences.
+    #[must_use]
+    pub fn headline(&self) -> String {
+        let goal = self.goal_name();
+        let reach = &self.reach;
+        let reachable = ms(reach.reachable_up_to_ms);
+        let claim = match self.verdict() {
+            Some(Verdict::Fail) => return format!("This profile does not restore {goal}."),
+            Some(Verdict::Pass) => "Help restores",
+            Some(Verdict::Inconclusive) | None => "By the fit, help can restore",
+        };
+        if let Some(from_ms) = reach.unreachable_from_ms {
+            let last = &self.rows[self.rows.len() - 1];
+            let reached = match reach.reachable_up_to_ms {
+                0.0 => format!("Help cannot restore {goal}."),
+                _ => format!("{claim} {goal} only up to {reachable}."),
+            };
+            return format!(
+                "{reached} From {} parity is unreachable: even the best help was clearly too little, and at {} the score is {} of local play.",
+                ms(from_ms),
+                ms(last.latency_ms),
+                percent(last.compensated)
+            );
+        }
+        if reach.reachable_up_to_ms < reach.max_latency_ms {
+            return format!(
+                "Beyond {reachable}, the data cannot tell whether help can restore {goal}."
+            );
+        }
+        format!("{claim} {goal} up to {reachable}, the highest latency covered.")
+    }
+
+    /// Says what else a reader needs to know, in a sentence or two each.
+    #[must_use]
+    pub fn findings(&self) -> Vec<String> {
+        let mut findings = Vec::new();
+        findings.extend(self.check.as_ref().map(|check| self.check_advice(check)));
+        let reach = &self.reach;
+        if let Some(from_ms) =
+            reach.uncertain_from_ms.filter(|&from_ms| from_ms <= reach.reachable_up_to_ms)
+        {
+            findings.push(format!(
+                "From {} the data cannot tell how much help is right. More rounds would.",
+                ms(from_ms)
+            ));
+        }
+        findings.extend(self.contribution_findings());
+        findings.extend(self.side_effects());
+        findings.extend(self.adaptation_finding());
+        if let Some(span) = self.score.span {
+            findings.push(format!(
+                "Scores are 100% plus their difference from local play, where {span} counts as 100%."
+            ));
+        }
+        findings.push(format!("Above {} the profile stays flat.", ms(reach.max_latency_ms)));
+        findings.extend_from_slice(&self.notes);
+        findings
+    }
+
+    pub(super) fn goal_name(&self) -> &'static str {
+        if self.goal == 1.0 { "the local score" } else { "the stated score" }
+    }
+
+    fn check_advice(&self, check: &Check) -> String {
+        match check.verdict {
+            Verdict::Pass => format!(
+                "The check held each row's 95% interval within {} of parity, and that of every short stretch between the rows within {}.",
+                percent(TOLERANCE),
+                percent(STRETCH_TOLERANCE)
+            ),
+            Verdict::Inconclusive => format!(
+                "A --check of about {} might settle it. A larger --budget brings the curve closer to parity, which makes that easier.",
+                about(check.trials_needed.unwrap_or(0))
+            ),
+            Verdict::Fail if check.under_jitter => {
+                "The curve and the scores without help are for steady latency. Under this jitter the game needs other help.".to_owned()
+            }
+            Verdict::Fail => "If the score is noisy, a larger --budget may mend this. If it jumps at some latency or some amount \
+                              of help, as when a game rounds a value or delays by whole frames, no smooth curve can follow it."
+                .to_owned(),
+        }
+    }
+
+    fn contribution_findings(&self) -> Vec<String> {
+        let names = |is_meant: fn(bool, Effect) -> bool| {
+            let meant = self.contributions.iter().filter(|each| is_meant(each.kept, each.effect));
+            let names: Vec<&str> = meant.map(|each| each.name.as_str()).collect();
+            (!names.is_empty()).then(|| format!("`{}`", names.join("`, `")))
+        };
+        let harmful = names(|kept, effect| !kept && effect == Effect::Harms)
+            .map(|names| format!("Left out for making the game harder: {names}."));
+        let useless = names(|kept, effect| !kept && effect != Effect::Harms)
+            .map(|names| format!("Left out for doing little or nothing: {names}."));
+        let doubtful =
+            names(|kept, effect| kept && matches!(effect, Effect::Harms | Effect::Useless)).map(
+                |names| {
+                    format!("Kept only as part of the whole, and of no help by itself: {names}.")
+                },
+            );
+        [harmful, useless, doubtful].into_iter().flatten().collect()
+    }
+
+    /// Returns a sentence for each other measure that the profile clearly changes.
+    pub(super) fn side_effects(&self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for metric in &self.metrics {
+            if let Some(ratio) = metric.notable_ratio() {
+                sentences.push(format!(
+                    "With the profile, {} differs from local play by {} ({} to {}) on average.",
+                    metric.name,
+                    change(ratio.value),
+                    change(ratio.low),
+                    change(ratio.high)
+                ));
+            }
+        }
+        sentences
     }
 
     fn adaptation_finding(&self) -> Option<String> {
         let band = self.adaptation.as_ref()?;
+        let is_reached = |latency_ms: f64| latency_ms <= self.reach.reachable_up_to_ms;
         let index = self
             .curve
             .iter()
-            .rposition(|point| point.latency_ms <= self.reach.reachable_up_to_ms)
+            .rposition(|point| is_reached(point.latency_ms))
             .filter(|&index| index > 0)?;
-        let name = self.curve[index].scales.keys().next()?;
+        let name = self.helping_attributes().next()?;
         Some(format!(
-            "These players allow for {:.0}% of the delay. At {}, {name} would be {} if people allow for {:.0}%, and {} if {:.0}%.",
-            band.share.value * 100.0,
+            "These players allow for {} of the delay. At {}, {name} would be {} if people allow for {}, and {} if {}.",
+            percent(band.share.value),
             ms(self.curve[index].latency_ms),
             short(band.with_least[index][name]),
-            band.share.low * 100.0,
+            percent(band.share.low),
             short(band.with_most[index][name]),
-            band.share.high * 100.0
+            percent(band.share.high)
         ))
+    }
+
+    /// Returns the names of the attributes that the curve changes, or of all if it changes none.
+    pub(super) fn helping_attributes(&self) -> impl Iterator<Item = &String> {
+        let local = &self.curve[0].scales;
+        let changes = |name: &String| {
+            self.curve.iter().any(|point| point.scales[name].value != local[name].value)
+        };
+        let is_flat = !local.keys().any(changes);
+        local.keys().filter(move |name| is_flat || changes(name))
     }
 }

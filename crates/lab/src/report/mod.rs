@@ -1,5 +1,6 @@
 //! Results in words, as a profile's text, and as pages, with the style that every page shares.
 
+mod calibration_charts;
 mod chart;
 mod comparison;
 mod findings;
@@ -7,6 +8,7 @@ mod frame;
 mod page;
 mod profile;
 mod replication;
+mod tables;
 mod words;
 
 pub use chart::{BLUE, GREY, GRID, INK, PALETTE, VERMILION};

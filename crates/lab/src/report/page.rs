@@ -1,12 +1,11 @@
-use lagfair::spec::Mode;
+//! A calibration's report.
+
 use lagfair::trial::Better;
 use maud::{Markup, html};
-use plotters::style::RGBColor;
 
-use super::chart::{BLUE, Chart, GREEN, GREY, Layer, Mark, ORANGE, PURPLE, VERMILION};
 use super::frame::{A_MODEL, page};
-use super::words::{ms, percent, short, tick};
-use crate::{Calibration, CurvePoint, Estimate, Series, Source, TOLERANCE, Verdict};
+use super::words::{ms, percent, short};
+use crate::{Calibration, Estimate, Source, Verdict};
 
 fn with_interval(estimate: &Estimate, format: fn(f64) -> String) -> Markup {
     html! {
@@ -16,7 +15,8 @@ fn with_interval(estimate: &Estimate, format: fn(f64) -> String) -> Markup {
 }
 
 impl Calibration {
-    /// One HTML page that needs no other file.
+    /// Returns one HTML page that needs no other file.
+    #[must_use]
     pub fn report_html(&self) -> String {
         let name = &self.score.name;
         let sections = html! {
@@ -27,10 +27,38 @@ impl Calibration {
                     @if self.score.better == Better::Lower { "Lower is easier. " }
                     "Bands and bars are 95% intervals."
                 }
-                (self.score_chart().render())
+                (self.overview_chart().render())
+            }
+            @if let Some(chart) = self.check_chart() {
+                section {
+                    h2 { "The check" }
+                    p { "Fresh players played the saved profile at every latency. Each dot is a row of the table, or the mean over a short stretch." }
+                    (chart.render())
+                }
+            }
+            @if let Some(chart) = self.observed_chart() {
+                section {
+                    h2 { "The rounds and the fit" }
+                    p { "Dots are the observed means, with each player's own level taken out. Lines are the fitted model." }
+                    (chart.render())
+                }
             }
             section { h2 { "The help that the profile gives" } (self.curve_charts()) }
             section { h2 { "The figures" } div.scroll { (self.table()) } }
+            @if let Some(sheet) = self.contribution_sheet() {
+                section {
+                    h2 { "What each group contributes" }
+                    p { "The groups were varied independently under latency. Each row is the effect of one, averaged over the values of the others." }
+                    (sheet)
+                }
+            }
+            @if let Some(sheet) = self.metric_sheet() {
+                section {
+                    h2 { "The game's other measures" }
+                    p { "The profile restores " (name) " only. These are the means of the other measures, with their 95% margins." }
+                    (sheet)
+                }
+            }
             @if !self.by_skill.is_empty() {
                 section {
                     h2 { "Weaker and stronger players" }
@@ -47,47 +75,49 @@ impl Calibration {
         page(&self.subject, "calibration", self.summary(), sections)
     }
 
-    pub(super) fn curve_charts(&self) -> Markup {
-        html! { div.charts { @for name in self.curve[0].scales.keys() { (self.curve_chart(name).render()) } } }
-    }
-
     pub(super) fn finding_list(&self) -> Markup {
         html! { ul { @for finding in self.findings() { li { (finding) } } } }
     }
 
-    fn summary(&self) -> Markup {
-        let (class, verdict) = match self.check.and_then(|check| check.verdict) {
-            Some(Verdict::Pass) => ("pass", "Check passed"),
-            Some(Verdict::Inconclusive) => ("unsure", "Check inconclusive"),
-            Some(Verdict::Fail) => ("fail", "Check failed"),
-            None => ("unsure", "Not checked with fresh rounds"),
+    /// Returns the verdict, in the colour that goes with it.
+    pub(super) fn verdict_banner(&self) -> Markup {
+        let class = match self.verdict() {
+            Some(Verdict::Pass) => "pass",
+            Some(Verdict::Inconclusive) | None => "unsure",
+            Some(Verdict::Fail) => "fail",
         };
-        let last = self
-            .rows
-            .iter()
-            .rfind(|row| row.latency_ms > 0.0 && row.latency_ms <= self.reach.reachable_up_to_ms);
+        html! { p.verdict.(class) { (self.verdict_sentence()) } }
+    }
+
+    fn summary(&self) -> Markup {
+        let is_reached =
+            |latency_ms: f64| latency_ms > 0.0 && latency_ms <= self.reach.reachable_up_to_ms;
+        let last = self.rows.iter().rfind(|row| is_reached(row.latency_ms));
         html! {
+            (self.verdict_banner())
             p.headline { (self.headline()) }
-            @if let Some(row) = last {
+            @if let Some(row) = last.filter(|_| self.verdict() != Some(Verdict::Fail)) {
                 p {
                     "At " (ms(row.latency_ms)) ", players get " strong { (percent(row.uncompensated)) } " of their local "
                     (self.score.name) " without help, and " strong { (percent(row.compensated)) } " with it."
                 }
             }
-            p {
-                span.badge.(class) { (verdict) }
+            @for sentence in self.side_effects() { p { (sentence) } }
+            p.aside {
                 span.badge { @if self.source == Source::Simulated { "Simulated players" } @else { "Logged play" } }
+                (self.basis()) @if self.source == Source::Simulated { " " (A_MODEL) }
             }
-            p.aside { (self.basis()) @if self.source == Source::Simulated { " " (A_MODEL) } }
         }
     }
 
-    fn table(&self) -> Markup {
+    pub(super) fn table(&self) -> Markup {
+        let names: Vec<&String> = self.helping_attributes().collect();
         html! {
             table {
                 thead { tr {
-                    th { "Latency" } th { "Without help" } th { "With help" }
-                    @for name in self.curve[0].scales.keys() { th { (name) } }
+                    th { "Latency" } th { "Without help, fitted" }
+                    th { "With help, " @if self.has_measured_rows() { "measured" } @else { "fitted" } }
+                    @for name in &names { th { (name) } }
                     @for series in &self.comparisons { th { "With " (series.name) } }
                 } }
                 tbody {
@@ -96,7 +126,7 @@ impl Calibration {
                             th { (ms(row.latency_ms)) }
                             td { (with_interval(&row.intervals.uncompensated, percent)) }
                             td { (with_interval(&row.intervals.compensated, percent)) }
-                            @for scale in row.intervals.scales.values() { td { (with_interval(scale, short)) } }
+                            @for &name in &names { td { (with_interval(&row.intervals.scales[name], short)) } }
                             @for series in &self.comparisons { td { (with_interval(&series.at(row.latency_ms), percent)) } }
                         }
                     }
@@ -104,104 +134,4 @@ impl Calibration {
             }
         }
     }
-
-    fn along_curve(&self, part: impl Fn(&CurvePoint) -> Estimate) -> Vec<(f64, Estimate)> {
-        self.curve.iter().map(|point| (point.latency_ms, part(point))).collect()
-    }
-
-    pub(super) fn chart(
-        &self,
-        size: (u32, u32),
-        y_title: &str,
-        y_label: fn(f64) -> String,
-        layers: Vec<Layer>,
-    ) -> Chart {
-        let (top_ms, unreachable_from_ms) =
-            (self.reach.max_latency_ms, self.reach.unreachable_from_ms);
-        Chart { size, y_title: y_title.to_owned(), y_label, top_ms, unreachable_from_ms, layers }
-    }
-
-    pub(super) fn parity_band(&self) -> Layer {
-        let band = Estimate::around(self.goal, TOLERANCE * self.goal);
-        let name = format!(
-            "Within {} of {}",
-            percent(TOLERANCE),
-            if self.goal == 1.0 { "local play" } else { "the stated score" }
-        );
-        Layer { name, colour: GREY, mark: Mark::Band, points: self.along_curve(|_| band) }
-    }
-
-    pub(super) fn unhelped_line(&self) -> Layer {
-        let points = self.along_curve(|point| point.uncompensated);
-        Layer { name: "Without help".to_owned(), colour: VERMILION, mark: Mark::Line, points }
-    }
-
-    /// Each row's score with help.
-    pub(super) fn helped_points(&self, name: &str, colour: RGBColor) -> Layer {
-        let points = self.rows.iter().map(|row| (row.latency_ms, row.intervals.compensated));
-        Layer { name: name.to_owned(), colour, mark: Mark::Points, points: points.collect() }
-    }
-
-    fn score_chart(&self) -> Chart {
-        let helped = match self.check {
-            Some(_) => self.helped_points("With help, on fresh rounds", BLUE),
-            None => Layer {
-                name: "With help, as fitted".to_owned(),
-                colour: BLUE,
-                mark: Mark::Line,
-                points: self.along_curve(|point| point.compensated),
-            },
-        };
-        let mut layers = vec![self.parity_band(), self.unhelped_line(), helped];
-        layers.extend(measured(&self.comparisons, "With "));
-        self.chart((860, 380), "Score against local play", percent, layers)
-    }
-
-    fn skill_chart(&self) -> Chart {
-        let layers =
-            std::iter::once(self.parity_band()).chain(measured(&self.by_skill, "")).collect();
-        self.chart((860, 300), "Score against local play", percent, layers)
-    }
-
-    fn curve_chart(&self, name: &str) -> Chart {
-        let over_adaptation = self.adaptation.as_ref().map(|band| {
-            let edges = self.curve.iter().zip(band.with_least.iter().zip(&band.with_most));
-            let points = edges.map(|(point, (least, most))| {
-                let (value, a, b) = (point.scales[name].value, least[name], most[name]);
-                (
-                    point.latency_ms,
-                    Estimate { value, low: a.min(b).min(value), high: a.max(b).max(value) },
-                )
-            });
-            let name = format!(
-                "If people allow for {} to {} of the delay",
-                percent(band.share.low),
-                percent(band.share.high)
-            );
-            Layer { name, colour: ORANGE, mark: Mark::Band, points: points.collect() }
-        });
-        let curve = Layer {
-            name: name.to_owned(),
-            colour: BLUE,
-            mark: Mark::Line,
-            points: self.along_curve(|point| point.scales[name]),
-        };
-        let is_offset = self
-            .profile
-            .groups()
-            .iter()
-            .any(|group| group.name == name && group.mode == Mode::Offset);
-        let size = if self.curve[0].scales.len() == 1 { (860, 340) } else { (430, 300) };
-        let title = format!("{} on {name}", if is_offset { "Offset" } else { "Factor" });
-        self.chart(size, &title, tick, over_adaptation.into_iter().chain([curve]).collect())
-    }
-}
-
-fn measured<'a>(series: &'a [Series], prefix: &'a str) -> impl Iterator<Item = Layer> + 'a {
-    series.iter().zip([GREEN, PURPLE, ORANGE].into_iter().cycle()).map(move |(series, colour)| {
-        let points = std::iter::once((0.0, Estimate::exact(1.0)))
-            .chain(series.points.iter().copied())
-            .collect();
-        Layer { name: format!("{prefix}{}", series.name), colour, mark: Mark::Points, points }
-    })
 }

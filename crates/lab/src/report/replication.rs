@@ -8,7 +8,7 @@ use super::words::{ms, tick, with_margin};
 use crate::{Estimate, PartResult, Replication, SimulatedRow};
 
 /// With more lines than this a chart cannot be read.
-const MOST_LINES: usize = 2 * PALETTE.len();
+const MAX_LINES: usize = 2 * PALETTE.len();
 
 impl Replication {
     /// Who played, and how much.
@@ -83,7 +83,7 @@ impl PartResult {
     fn lines(&self) -> Option<Markup> {
         let (measure, latencies_ms) = (self.part.measures.first()?, &self.part.latencies_ms);
         let runs = self.simulation.rows.chunks(latencies_ms.len());
-        if latencies_ms.len() < 3 || runs.len() > MOST_LINES {
+        if latencies_ms.len() < 3 || runs.len() > MAX_LINES {
             return None;
         }
         let layer = |(rows, colour): (&[SimulatedRow], _)| {

@@ -39,3 +39,29 @@ pub fn with_margin(mean: Estimate) -> String {
     let decimals = decimals(value.abs().max(margin)).min(4);
     format!("{value:.decimals$} \u{b1} {margin:.decimals$}")
 }
+
+/// Writes a ratio and its interval, as in "97% (94% to 101%)".
+pub(super) fn percent_with_interval(ratio: Estimate) -> String {
+    format!(
+        "{} ({} to {})",
+        fine_percent(ratio.value),
+        fine_percent(ratio.low),
+        fine_percent(ratio.high)
+    )
+}
+
+/// Writes a ratio as the change that it stands for, as in "+12%".
+pub(super) fn change(ratio: f64) -> String {
+    format!("{:+.0}%", ((ratio - 1.0) * 100.0).round() + 0.0)
+}
+
+/// Writes one latency, or a stretch such as "113 to 119 ms".
+pub(super) fn stretch(from_ms: f64, to_ms: f64) -> String {
+    if from_ms == to_ms { ms(to_ms) } else { format!("{from_ms} to {}", ms(to_ms)) }
+}
+
+/// Rounds a count up to two significant digits, because it is only an estimate.
+pub(super) fn about(count: usize) -> usize {
+    let unit = 10_usize.pow(count.max(1).ilog10().saturating_sub(1));
+    count.div_ceil(unit).saturating_mul(unit)
+}

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::journal::Journal;
 use super::process::{Process, Silence, quote};
+use super::replay::{self, Replay};
 use super::{Progress, Runner};
 use crate::error::{Error, Result};
 
@@ -18,7 +19,7 @@ const FIRST_ANSWER: Duration = Duration::from_secs(90);
 const LATER_ANSWERS: Duration = Duration::from_secs(30);
 const TIMES_THE_SLOWEST: u32 = 10;
 /// Each request carries the whole trace, and must fit in one line.
-const MOST_TRACE_SAMPLES: usize = 20_000;
+const MAX_TRACE_SAMPLES: usize = 20_000;
 
 /// How to run a game that speaks the trial protocol.
 #[derive(Debug, Clone)]
@@ -50,6 +51,10 @@ pub struct Exec {
     journal: Option<Journal>,
     greeting: Greeting,
     shared: Shared,
+    /// What replaying an unfinished run's trials showed, and how many that run had left.
+    replay: Option<(Replay, usize)>,
+    reused: usize,
+    is_checking: bool,
 }
 
 /// What every worker needs.
@@ -62,7 +67,8 @@ struct Shared {
 }
 
 impl Exec {
-    /// Starts the first copy and reads its greeting.
+    /// Starts the first copy and reads its greeting. If an unfinished run left trials, this replays
+    /// a few of them, and keeps the rest only if the game still answers as it did.
     pub fn start(options: ExecOptions) -> Result<Self> {
         let shared =
             Shared { options, failed: false.into(), next_id: 1.into(), slowest_ms: 0.into() };
@@ -71,7 +77,32 @@ impl Exec {
         let journal =
             journal_folder.as_ref().map(|folder| Journal::open(folder, command, &greeting, *fresh));
         let copies = std::iter::once(Some(first)).chain((1..*jobs).map(|_| None)).collect();
-        Ok(Self { copies, journal: journal.transpose()?, greeting, shared })
+        let mut journal = journal.transpose()?;
+        let mut exec = Self {
+            copies,
+            journal: None,
+            greeting,
+            shared,
+            replay: None,
+            reused: 0,
+            is_checking: false,
+        };
+        if let Some(earlier) = journal.as_ref().map(Journal::earlier).filter(|all| !all.is_empty())
+        {
+            let replay = replay::compare(earlier, |trials| exec.play(trials, &|| {}))?;
+            exec.replay = Some((replay, earlier.len()));
+            if replay == Replay::Changed {
+                journal = journal.map(Journal::set_aside).transpose()?;
+            }
+        }
+        exec.journal = journal;
+        Ok(exec)
+    }
+
+    /// Returns what replaying an unfinished run's trials showed, and how many that run had left.
+    #[must_use]
+    pub fn replay(&self) -> Option<(Replay, usize)> {
+        self.replay
     }
 
     /// How many finished trials are kept for a rerun, and where.
@@ -98,6 +129,14 @@ impl Runner for Exec {
         &self.greeting
     }
 
+    fn reused(&self) -> usize {
+        self.reused
+    }
+
+    fn set_checking(&mut self, is_checking: bool) {
+        self.is_checking = is_checking;
+    }
+
     fn play(&mut self, trials: &[Trial], progress: Progress) -> Result<Vec<Outcome>> {
         trials
             .iter()
@@ -106,14 +145,17 @@ impl Runner for Exec {
         if trials
             .iter()
             .flat_map(|trial| &trial.jitter)
-            .any(|jitter| jitter.trace.len() > MOST_TRACE_SAMPLES)
+            .any(|jitter| jitter.trace.len() > MAX_TRACE_SAMPLES)
         {
             return Err(Error::Invalid(format!(
-                "a trace for --exec may have at most {MOST_TRACE_SAMPLES} samples"
+                "a trace for --exec may have at most {MAX_TRACE_SAMPLES} samples"
             )));
         }
-        let recall = |trial| self.journal.as_ref()?.recall(trial).inspect(|_| progress());
+        let may_reuse = !self.is_checking || matches!(self.replay, Some((Replay::Identical, _)));
+        let earlier = self.journal.as_ref().filter(|_| may_reuse);
+        let recall = |trial| earlier?.recall(trial).inspect(|_| progress());
         let mut outcomes: Vec<Option<Outcome>> = trials.iter().map(recall).collect();
+        self.reused += outcomes.iter().flatten().count();
         let waiting =
             Mutex::new(trials.iter().zip(&mut outcomes).filter(|(_, outcome)| outcome.is_none()));
         let (journal, failure) = (Mutex::new(&mut self.journal), Mutex::new(None));
@@ -236,9 +278,9 @@ impl Shared {
 
     fn blame(&self, process: &Process, cause: &str) -> Error {
         let mut message = format!("`{}` {cause}", self.options.command);
-        let last_words = process.last_words();
-        if !last_words.is_empty() {
-            message += &format!("\nIts last output:\n    {}", last_words.join("\n    "));
+        let log_tail = process.log_tail();
+        if !log_tail.is_empty() {
+            message += &format!("\nIts last output:\n    {}", log_tail.join("\n    "));
         }
         Error::Game(message)
     }

@@ -22,7 +22,9 @@ struct Entry {
 pub(super) struct Journal {
     path: PathBuf,
     file: File,
-    earlier: HashMap<String, Outcome>,
+    /// The trials that an unfinished run left, and where each is in that list.
+    earlier: Vec<(Trial, Outcome)>,
+    places: HashMap<String, usize>,
     entries: usize,
 }
 
@@ -49,17 +51,34 @@ impl Journal {
             File::create(&path)?;
         }
         let mut file = OpenOptions::new().read(true).append(true).create(true).open(&path)?;
-        let (mut earlier, mut torn) = (HashMap::new(), false);
+        let mut earlier = Vec::new();
+        let mut torn = false;
         for line in BufReader::new(&file).split(b'\n') {
             let entry = serde_json::from_slice::<Entry>(&line?);
             torn = entry.is_err();
-            earlier.extend(entry.map(|entry| (key(&entry.trial), entry.outcome)));
+            earlier.extend(entry.map(|entry| (entry.trial, entry.outcome)));
         }
+        let places =
+            earlier.iter().enumerate().map(|(place, (trial, _))| (key(trial), place)).collect();
         // A line that a kill or a full disk cut short must not swallow the next.
         if torn {
             file.write_all(b"\n")?;
         }
-        Ok(Self { path, file, entries: earlier.len(), earlier })
+        Ok(Self { path, file, entries: earlier.len(), earlier, places })
+    }
+
+    pub(super) fn earlier(&self) -> &[(Trial, Outcome)] {
+        &self.earlier
+    }
+
+    /// Moves the earlier trials to `outdated.jsonl`, and starts again without them.
+    pub(super) fn set_aside(self) -> Result<Self> {
+        let Self { path, file, .. } = self;
+        drop(file);
+        let moved = fs::rename(&path, path.with_file_name("outdated.jsonl"));
+        moved
+            .and_then(|()| Self::open_file(path.clone(), true))
+            .map_err(|cause| Error::File { path, cause })
     }
 
     pub(super) fn entries(&self) -> usize {
@@ -71,7 +90,10 @@ impl Journal {
     }
 
     pub(super) fn recall(&self, trial: &Trial) -> Option<Outcome> {
-        if self.earlier.is_empty() { None } else { self.earlier.get(&key(trial)).cloned() }
+        if self.earlier.is_empty() {
+            return None;
+        }
+        self.places.get(&key(trial)).map(|&place| self.earlier[place].1.clone())
     }
 
     pub(super) fn record(&mut self, trial: &Trial, outcome: &Outcome) -> Result<()> {

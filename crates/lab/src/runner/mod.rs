@@ -1,14 +1,16 @@
 //! Getting trials played, in this process or in others.
 
+mod caching;
 mod exec;
 mod journal;
 mod process;
-mod remembering;
+mod replay;
 
+pub(crate) use caching::CachingRunner;
 pub use exec::{Exec, ExecOptions};
 use lagfair::trial::{Game, Greeting, Outcome, Trial};
 use rayon::prelude::*;
-pub(crate) use remembering::Remembering;
+pub use replay::Replay;
 
 use crate::error::{Error, Result};
 
@@ -22,6 +24,15 @@ pub trait Runner {
 
     /// Plays every trial, and returns the outcomes in the same order.
     fn play(&mut self, trials: &[Trial], progress: Progress) -> Result<Vec<Outcome>>;
+
+    /// Returns how many outcomes so far came from an earlier run, and were not played again.
+    fn reused(&self) -> usize {
+        0
+    }
+
+    /// Says whether a verdict rests on the trials that follow. While it does, a runner must not
+    /// reuse an outcome unless it knows that the game would give the same one today.
+    fn set_checking(&mut self, _is_checking: bool) {}
 }
 
 /// Plays a game that is linked into this program, on rayon's threads.

@@ -121,7 +121,7 @@ impl Process {
     }
 
     /// What it last printed that was not a message.
-    pub(super) fn last_words(&self) -> Vec<String> {
+    pub(super) fn log_tail(&self) -> Vec<String> {
         // The thread that reads its errors may be a moment behind.
         thread::sleep(2 * POLL);
         self.log.0.lock().map(|lines| lines.iter().cloned().collect()).unwrap_or_default()

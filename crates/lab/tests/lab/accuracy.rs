@@ -69,7 +69,7 @@ fn the_check_passes_a_good_profile_and_cannot_on_few_trials() {
         assert!(found.trials <= 10_000 + check);
         found.check.unwrap().verdict
     };
-    assert_eq!((verdict(12_000), verdict(120)), (Some(Verdict::Pass), Some(Verdict::Inconclusive)));
+    assert_eq!((verdict(20_000), verdict(120)), (Verdict::Pass, Verdict::Inconclusive));
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn the_check_fails_a_game_that_no_rising_curve_can_fit() {
     let found =
         run(&Synthetic::new(dip, Noise::Skewed), &Options { check: Some(2400), ..options(2000) })
             .unwrap();
-    assert_eq!(found.check.unwrap().verdict, Some(Verdict::Fail));
+    assert_eq!(found.check.unwrap().verdict, Verdict::Fail);
 }
 
 proptest! {

@@ -1,5 +1,5 @@
-use lagfair::trial::{Attribute, Score};
-use lagfair_lab::{Options, PathChoice, ScoreChoice};
+use lagfair::trial::{Attribute, HelpChoice, Score};
+use lagfair_lab::{Options, ScoreChoice};
 
 use crate::synthetic::{Noise, Synthetic, linear};
 use crate::{options, run};
@@ -51,7 +51,7 @@ fn a_stated_score_below_local_play_starts_help_late_and_one_above_at_once() {
             let score = 20.0 * game.truth(&found, latency_ms);
             assert!((score / target - 1.0).abs() < 0.03, "{score} at {latency_ms} ms");
         }
-        assert!(found.check.unwrap().worst_error < 0.04);
+        assert!(found.check.as_ref().unwrap().worst_error.unwrap() < 0.04);
         assert_eq!(
             (game.truth(&found, 0.0), target < 20.0),
             (1.0, game.truth(&found, 30.0) == linear(30.0, 1.0))
@@ -74,15 +74,15 @@ fn attributes_move_together_along_their_path() {
     }
     assert!(game.worst_error(&found, 250.0) < 0.02);
 
-    let only_size = PathChoice { attributes: vec!["size".to_owned()], ..Default::default() };
+    let only_size = HelpChoice { attributes: vec!["size".to_owned()], ..Default::default() };
     assert_eq!(
-        run(&game, &Options { path: only_size, ..options(200) }).unwrap().profile.groups().len(),
+        run(&game, &Options { help: only_size, ..options(200) }).unwrap().profile().groups().len(),
         1
     );
     let backwards =
-        PathChoice { waypoints: vec![step(3.0, 1.0), step(2.0, 1.0)], ..Default::default() };
+        HelpChoice { waypoints: vec![step(3.0, 1.0), step(2.0, 1.0)], ..Default::default() };
     assert!(
-        run(&game, &Options { path: backwards, ..options(200) })
+        run(&game, &Options { help: backwards, ..options(200) })
             .unwrap_err()
             .to_string()
             .contains("on the path")

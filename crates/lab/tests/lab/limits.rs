@@ -34,7 +34,7 @@ fn help_that_levels_off_rises_to_its_limit_without_a_leap() {
     let shape = |ms: f64, factor: f64| 1.0 / (0.8 + ms / 750.0 + 0.2 / factor.powi(3));
     let game = Synthetic::new(shape, Noise::Skewed);
     let found = run(&game, &options(3000)).unwrap();
-    let size = |ms: u32| found.profile.groups()[0].value_at(ms.into(), &|_| None);
+    let size = |ms: u32| found.profile().groups()[0].value_at(ms.into(), &|_| None);
     let steepest = (0..250).map(|ms| size(ms + 2) / size(ms)).fold(1.0, f64::max);
     assert!(size(250) == 6.0 && steepest < 1.2, "{steepest}");
     assert!(game.worst_error(&found, 140.0) < 0.03);

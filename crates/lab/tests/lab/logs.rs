@@ -1,8 +1,9 @@
 use std::fmt::Write;
 
+use lagfair::spec::Mode;
 use lagfair_lab::{
-    Calibration, Log, LogOptions, Options, Playtest, Result, ScoreChoice, calibrate_misses,
-    calibrate_rounds,
+    Calibration, LogFile, LogOptions, Options, Playtest, Result, ScaleColumns, ScoreChoice,
+    calibrate_misses, calibrate_rounds,
 };
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -18,15 +19,16 @@ fn log(
     people: u32,
     plan: impl Fn(u32, &mut Pcg64Mcg) -> Vec<(f64, f64)>,
     value: impl Fn(f64, f64, f64, f64) -> f64,
-) -> (tempfile::NamedTempFile, Log) {
-    let (mut rng, mut text) = (Pcg64Mcg::seed_from_u64(5), "who,lag,scale,value\n".to_owned());
+) -> (tempfile::NamedTempFile, LogFile) {
+    let (mut rng, mut text) =
+        (Pcg64Mcg::seed_from_u64(5), "who,round,lag,scale,value\n".to_owned());
     for person in 0..people {
         let skill = (f64::from(person) / f64::from(people) - 0.5).exp();
         for (round, (ms, scale)) in plan(person, &mut rng).into_iter().enumerate() {
             let form = skill * (1.3 - 0.3 * (-(round as f64) / 8.0).exp());
             writeln!(
                 text,
-                "p{person},{ms},{scale},{:.4}",
+                "p{person},{round},{ms},{scale},{:.4}",
                 value(ms, scale, form, rng.sample(StandardNormal))
             )
             .unwrap();
@@ -35,8 +37,12 @@ fn log(
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
     let (latency_column, player_column) = ("lag".to_owned(), "who".to_owned());
-    let log =
-        Log { path: file.path().to_owned(), latency_column, player_column, ..Default::default() };
+    let log = LogFile {
+        path: file.path().to_owned(),
+        latency_column,
+        player_column,
+        ..Default::default()
+    };
     (file, log)
 }
 
@@ -64,12 +70,18 @@ fn miss(ms: f64, _: f64, form: f64, noise: f64) -> f64 {
     60.0 * (1.0 + ms / 120.0) / form * (0.4 * noise).exp()
 }
 
-fn size() -> LogOptions {
-    LogOptions { attribute: "size".to_owned(), ..Default::default() }
+fn rounds_with(log: &LogFile, options: &LogOptions) -> Result<Calibration> {
+    let scale =
+        ScaleColumns::One { column: "scale", group: "size", base: None, mode: Mode::Factor };
+    calibrate_rounds(log.read("value", scale)?, options)
 }
 
-fn from_rounds(log: &Log) -> Result<Calibration> {
-    calibrate_rounds(log, "value", "scale", &ScoreChoice::default(), &size())
+fn from_rounds(log: &LogFile) -> Result<Calibration> {
+    rounds_with(log, &LogOptions::default())
+}
+
+fn from_misses(log: &LogFile, radius: f64) -> Result<Calibration> {
+    calibrate_misses(log.read("value", ScaleColumns::None)?, radius, "size", &LogOptions::default())
 }
 
 fn worst_error(found: &Calibration, up_to_ms: f64) -> f64 {
@@ -101,7 +113,7 @@ fn neither_practice_nor_who_played_what_passes_for_latency() {
     };
     let ((_rounds, rounds), (_shots, shots)) = (log(80, plan, points), log(80, plan, miss));
     assert!(worst_error(&from_rounds(&rounds).unwrap(), 240.0) < 0.04);
-    assert!(worst_error(&calibrate_misses(&shots, "value", 50.0, &size()).unwrap(), 240.0) < 0.06);
+    assert!(worst_error(&from_misses(&shots, 50.0).unwrap(), 240.0) < 0.06);
 }
 
 #[test]
@@ -109,16 +121,15 @@ fn the_easier_way_is_found_from_the_rounds_and_lower_can_be_better() {
     let time = |ms, scale: f64, form, noise| 1000.0 / points(ms, 1.0 / scale, form, noise);
     let (_file, log) = log(24, shuffled(&LATENCIES, &[0.25, 0.5, 1.0, 1.5], 2), time);
     let lower = ScoreChoice { lower_is_better: true, ..Default::default() };
-    let found = calibrate_rounds(&log, "value", "scale", &lower, &size()).unwrap();
+    let found = rounds_with(&log, &LogOptions { score: lower, ..Default::default() }).unwrap();
     assert!((found.rows[3].scales["size"] * 3.0 - 1.0).abs() < 0.05, "{:?}", found.rows[3]);
 }
 
 #[test]
 fn a_log_is_never_extrapolated() {
     let (_file, log) = log(24, shuffled(&LATENCIES, &[1.0, 1.4, 2.2], 2), points);
-    let further = LogOptions { max_latency_ms: Some(400.0), ..size() };
-    let found =
-        calibrate_rounds(&log, "value", "scale", &ScoreChoice::default(), &further).unwrap();
+    let further = LogOptions { max_latency_ms: Some(400.0), ..Default::default() };
+    let found = rounds_with(&log, &further).unwrap();
     assert!((125.0..165.0).contains(&found.reach.reachable_up_to_ms), "{:?}", found.reach);
     assert_eq!((found.rows[3].scales["size"], found.reach.max_latency_ms), (2.2, 240.0));
     assert!(
@@ -141,13 +152,13 @@ fn measured_latencies_and_scales_need_no_grid() {
     };
     let ((_rounds, rounds), (_shots, shots)) = (log(30, plan, points), log(90, plan, miss));
     assert!(worst_error(&from_rounds(&rounds).unwrap(), 240.0) < 0.03);
-    assert!(worst_error(&calibrate_misses(&shots, "value", 50.0, &size()).unwrap(), 220.0) < 0.04);
+    assert!(worst_error(&from_misses(&shots, 50.0).unwrap(), 220.0) < 0.04);
 }
 
 #[test]
 fn misses_give_the_factor_that_keeps_the_hit_rate() {
     let (_file, log) = log(40, shuffled(&LATENCIES, &[1.0], 50), miss);
-    let found = calibrate_misses(&log, "value", 50.0, &size()).unwrap();
+    let found = from_misses(&log, 50.0).unwrap();
     for row in &found.rows {
         let (size, needed) = (row.intervals.scales["size"], 1.0 + row.latency_ms / 120.0);
         assert!(
@@ -155,12 +166,7 @@ fn misses_give_the_factor_that_keeps_the_hit_rate() {
             "{size:?}"
         );
     }
-    assert!(
-        calibrate_misses(&log, "value", 0.5, &size())
-            .unwrap_err()
-            .to_string()
-            .contains("Is the radius in the unit")
-    );
+    assert!(from_misses(&log, 0.5).unwrap_err().to_string().contains("Is the radius in the unit"));
 }
 
 #[test]
@@ -184,11 +190,9 @@ fn a_playtest_without_help_sets_the_simulated_players_adaptation() {
     });
     let mut game = Synthetic::new(linear, Noise::Skewed);
     game.greeting.supports.adaptation = true;
-    let found = run(
-        &game,
-        &Options { playtest: Some(Playtest::read(&log, "value").unwrap()), ..options(20_000) },
-    )
-    .unwrap();
+    let rounds = log.read("value", ScaleColumns::None).unwrap();
+    let playtest = Playtest::new(rounds, &LogOptions::default()).unwrap();
+    let found = run(&game, &Options { playtest: Some(playtest), ..options(20_000) }).unwrap();
     let share = found.adaptation.unwrap().share;
     assert!((share.value - 0.8).abs() <= 0.02 && share.margin() < 0.06, "{share:?}");
     assert!((found.rows[5].scales["size"] / (1.0 + 125.0 / 120.0) - 1.0).abs() < 0.06);

@@ -2,11 +2,17 @@
 #![allow(clippy::unwrap_used)]
 
 mod accuracy;
+mod attributes;
+#[path = "../../benches/honesty/games.rs"]
+mod awkward;
 mod choices;
 mod limits;
 mod logs;
 mod output;
+mod profiles;
 mod synthetic;
+mod untidy_logs;
+mod verdicts;
 
 use lagfair_lab::{Calibration, InProcess, Options, Result, calibrate};
 use synthetic::Synthetic;

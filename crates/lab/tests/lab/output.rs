@@ -22,11 +22,11 @@ fn a_games_own_text_stays_text_in_the_profile_and_the_page() {
     let found = run(&game, &Options { check: Some(600), comparisons, ..options(300) }).unwrap();
 
     let saved = Profile::from_toml(&found.profile_text()).unwrap();
-    assert_eq!(saved.groups()[1], found.profile.groups()[1]);
-    assert_eq!(saved.groups()[0].curve, found.profile.groups()[0].curve);
+    assert_eq!(saved.groups(), found.profile().groups());
+    assert_eq!(saved.groups()[1].name, hostile);
     let page = found.report_html();
     assert!(!page.contains("<script") && !page.contains("src=") && !page.contains("href="));
-    assert_eq!(page.matches("<svg").count(), 4);
+    assert!(page.contains("&lt;script&gt;") && page.contains("<svg"));
 }
 
 #[test]

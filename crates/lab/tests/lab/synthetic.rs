@@ -61,7 +61,7 @@ impl Synthetic {
 
     /// The true ratio to local play with a calibration's profile.
     pub fn truth(&self, calibration: &Calibration, latency_ms: f64) -> f64 {
-        let mut player = Compensator::new(calibration.profile.clone());
+        let mut player = Compensator::new(calibration.profile().clone());
         player.set_override(Some(latency_ms));
         player.settle();
         (self.shape)(latency_ms, player.scale("size", self.greeting.attributes[0].neutral))

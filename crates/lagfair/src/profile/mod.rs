@@ -148,11 +148,7 @@ impl Profile {
 impl Compiled {
     fn add_group(&mut self, index: usize, group: &GroupSpec) -> Result<(), ProfileError> {
         self.groups.insert(group.name.clone(), index);
-        let own_name =
-            || vec![TargetSpec { attribute: Some(group.name.clone()), ..Default::default() }];
-        for (position, spec) in
-            group.targets.clone().unwrap_or_else(own_name).into_iter().enumerate()
-        {
+        for (position, spec) in group.effective_targets().into_iter().enumerate() {
             let at = Keys::default().then("group").then(index).then("targets").then(position);
             let target = Target::new(&at, index, spec)?;
             if let Some(name) = &target.spec.attribute {

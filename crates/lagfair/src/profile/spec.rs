@@ -158,6 +158,13 @@ impl GroupSpec {
         }
     }
 
+    /// Returns what follows the curve: its `targets`, or else the attribute with the group's name.
+    #[must_use]
+    pub fn effective_targets(&self) -> Vec<TargetSpec> {
+        let own_name = TargetSpec { attribute: Some(self.name.clone()), ..Default::default() };
+        self.targets.clone().unwrap_or_else(|| vec![own_name])
+    }
+
     pub(crate) fn limit(&self, value: f64) -> f64 {
         limit(value, self.min, self.max)
     }

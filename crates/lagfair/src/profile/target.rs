@@ -39,6 +39,19 @@ pub struct TargetSpec {
     pub writes: Option<Writes>,
 }
 
+impl TargetSpec {
+    /// Returns true if both targets pick the same values, whatever their axes and limits.
+    #[must_use]
+    pub fn has_subject_of(&self, other: &Self) -> bool {
+        self.attribute == other.attribute
+            && self.object == other.object
+            && self.class == other.class
+            && self.children == other.children
+            && self.components == other.components
+            && self.property == other.property
+    }
+}
+
 /// Which direct children of an object are scaled.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Adaptation, Attribute, Effort, Score, Setting, Supports, Technique, Trial, Values};
+use super::{
+    Adaptation, Attribute, Effort, HelpRangeError, Score, Setting, Supports, Technique, Trial,
+    Values, Wiring,
+};
 use crate::spec::{Curve, GroupSpec, ProfileSpec};
 use crate::{Compensator, MAX_LATENCY_MS, Profile, UnknownName};
 
@@ -71,6 +74,54 @@ impl Greeting {
         let names = self.attributes.iter().map(|attribute| attribute.name.as_str());
         let found = self.attributes.iter().find(|attribute| attribute.name == name);
         found.ok_or_else(|| UnknownName::new("attribute", name, names))
+    }
+
+    /// Returns the technique of this name.
+    pub fn technique(&self, name: &str) -> Result<&Technique, UnknownName> {
+        let names = self.techniques.iter().map(|technique| technique.name.as_str());
+        let found = self.techniques.iter().find(|technique| technique.name == name);
+        found.ok_or_else(|| UnknownName::new("technique", name, names))
+    }
+
+    /// Returns the value of every game variable that a blend could depend on: those that are
+    /// `given`, and the default of each other setting.
+    #[must_use]
+    pub fn variables(&self, given: &Values) -> Values {
+        let defaults = self.settings.iter().map(|setting| (setting.name.clone(), setting.default));
+        defaults.chain(given.clone()).collect()
+    }
+
+    /// Returns the `scales` of a trial that gets the help which `profile` gives at `latency_ms`.
+    /// A blend takes its variable from the setting of the same name.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the profile drives none of the attributes, or gives one of them several values.
+    pub fn scales_from(
+        &self,
+        profile: &Profile,
+        latency_ms: f64,
+        settings: &Values,
+    ) -> Result<Values, HelpRangeError> {
+        let wiring = Wiring::new(&self.attributes, profile)?;
+        if wiring.is_empty() {
+            return Err(HelpRangeError::nothing_matches(self));
+        }
+        // The runtime itself works the values out, as it will in the shipped game.
+        let mut player = Compensator::new(profile.clone());
+        for (name, value) in self.variables(settings) {
+            player.set_variable(&name, value);
+        }
+        player.set_override(Some(latency_ms));
+        player.settle();
+        let group_values: Vec<f64> = player.factors().map(|(_, value)| value).collect();
+        Ok(wiring.scales(&group_values))
+    }
+
+    /// Returns the `scales` of a trial without any help.
+    #[must_use]
+    pub fn neutral_scales(&self) -> Values {
+        self.attributes.iter().map(|each| (each.name.clone(), each.neutral)).collect()
     }
 
     /// Whether `profile` drives any of the attributes.

@@ -29,12 +29,14 @@
 //! ```
 
 mod greeting;
+mod help_range;
 mod messages;
 mod parts;
 
 use std::io::{self, BufRead, Read, Write};
 
 pub use greeting::{Greeting, PROTOCOL};
+pub use help_range::{GroupRange, HelpChoice, HelpRange, HelpRangeError, Wiring};
 pub use messages::{Outcome, Reply, Request, Trial, Values};
 pub use parts::{
     Adaptation, Attribute, Better, Easier, Effort, Score, Setting, Supports, Technique,

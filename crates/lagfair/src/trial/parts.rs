@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Trial;
-use crate::MAX_LATENCY_MS;
-use crate::spec::{GroupSpec, Mode, TargetSpec};
+use crate::spec::{Mode, TargetSpec};
 
 /// Something that can be scaled.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -58,30 +57,6 @@ impl Attribute {
         Self { min: 0.0, neutral: 0.0, ..Self::larger(name, max) }
     }
 
-    /// A profile's group, which helps in the way that its curve goes: as far as its `max` or `min`,
-    /// or else as far as the curve does.
-    pub fn of_group(group: &GroupSpec) -> Self {
-        let (neutral, furthest) = (group.mode.neutral(), group.value_at(MAX_LATENCY_MS, &|_| None));
-        let (min, max) = (group.min.unwrap_or(furthest), group.max.unwrap_or(furthest));
-        let (easier, min, max) = match furthest < neutral || (furthest == neutral && max <= neutral)
-        {
-            true => (Easier::Smaller, min, neutral),
-            false => (Easier::Larger, neutral, max),
-        };
-        Self { name: group.name.clone(), easier, min, max, neutral, targets: group.targets.clone() }
-    }
-
-    /// The value that lies `share` of the way to the most help: by equal ratios for a factor, and
-    /// by equal steps for an offset.
-    pub fn value_at(&self, share: f64) -> f64 {
-        let (from, to) = (self.neutral, self.limit());
-        let value = match from > 0.0 && to > 0.0 {
-            true => from * libm::pow(to / from, share),
-            false => from + (to - from) * share,
-        };
-        value.min(self.max).max(self.min)
-    }
-
     /// The value that helps most.
     pub fn limit(&self) -> f64 {
         match self.easier {
@@ -95,12 +70,12 @@ impl Attribute {
         if self.neutral == 0.0 { Mode::Offset } else { Mode::Factor }
     }
 
-    /// The factor or offset in a profile that stands for `value` in a trial.
+    /// Returns the factor or offset in a profile that stands for `value` in a trial.
     pub fn to_profile(&self, value: f64) -> f64 {
         if self.neutral == 0.0 { value } else { value / self.neutral }
     }
 
-    /// The value in a trial that stands for a profile's factor or offset.
+    /// Returns the value in a trial that stands for a profile's factor or offset.
     pub fn from_profile(&self, value: f64) -> f64 {
         if self.neutral == 0.0 { value } else { value * self.neutral }
     }

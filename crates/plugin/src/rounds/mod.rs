@@ -1,6 +1,7 @@
 //! Rounds under set conditions: a bot's trials, a study's, or a playtest's own.
 
 mod playtest;
+mod playtest_log;
 mod protocol;
 
 use std::time::Duration;
@@ -9,7 +10,7 @@ use lagfair::UnknownName;
 use lagfair::link::Link;
 use lagfair::millis;
 use lagfair::trial::{
-    ACHIEVED_MS, Attribute, Greeting, LOST_FOCUS, MODE_VARIABLE, Outcome, Score, Trial, Values,
+    ACHIEVED_MS, Greeting, HelpRange, LOST_FOCUS, MODE_VARIABLE, Outcome, Score, Trial, Values,
 };
 pub use playtest::Playtest;
 
@@ -141,15 +142,14 @@ impl Driver {
         if self.rounds.is_some() {
             return;
         }
-        let groups: Vec<_> =
-            self.player.profile().groups().iter().map(Attribute::of_group).collect();
+        let groups = HelpRange::attributes_of(self.player.profile());
         let mut greeting = Greeting::new(&self.settings.game, groups, score);
         greeting.metrics = metrics;
         greeting.supports.jitter = true;
         greeting.supports.adaptation = self.settings.mode == Mode::Trials;
         let source = match self.settings.mode {
             Mode::Play => return,
-            Mode::Playtest => self.settings.playtest.start(&greeting),
+            Mode::Playtest => self.settings.playtest.start(&greeting, self.player.profile()),
             mode => protocol::start(greeting, mode == Mode::Trials),
         };
         match source {

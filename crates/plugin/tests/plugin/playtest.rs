@@ -49,9 +49,11 @@ fn a_block_logs_every_condition_as_it_was_played_and_not_the_practice() {
     (0..15).for_each(|_| play(&mut driver));
 
     let log = std::fs::read_to_string(&file).unwrap();
-    assert!(log.starts_with("player,latency_ms,score,size,\"speed, of all\"\n"));
-    let mut rows: Vec<&str> =
-        log.lines().skip(1).map(|row| row.split_once(',').unwrap().1).collect();
+    assert!(log.starts_with("player,round,latency_ms,score,size,\"speed, of all\"\n"));
+    let cells =
+        |column| log.lines().skip(1).map(move |row| row.splitn(3, ',').nth(column).unwrap());
+    assert!(cells(1).eq((1..=15).map(|round| round.to_string())));
+    let mut rows: Vec<&str> = cells(2).collect();
     assert!(!rows.is_sorted());
     rows.sort();
     assert_eq!(rows[..5], ["0,1,1,1", "0,1,1,1", "0,1,1,1", "100,101,1,1", "100,102,2,0.7937"]);
@@ -60,6 +62,18 @@ fn a_block_logs_every_condition_as_it_was_played_and_not_the_practice() {
     let mut again = sitting(&file, GROUPS, true);
     (0..2).for_each(|_| play(&mut again));
     assert_eq!(std::fs::read_to_string(&file).unwrap().lines().count(), 17);
+}
+
+#[test]
+fn a_log_without_a_round_column_is_continued_in_its_own_layout() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("log.csv");
+    let earlier = "player,latency_ms,score,size,\"speed, of all\"\nab12,0,7,1,1\n";
+    std::fs::write(&file, earlier).unwrap();
+    let mut driver = sitting(&file, GROUPS, true);
+    (0..2).for_each(|_| play(&mut driver));
+    let log = std::fs::read_to_string(&file).unwrap();
+    assert_eq!(log.strip_prefix(earlier).unwrap().split(',').count(), 5);
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! The results as tables: for other programs, for the report, and for the calibrator.
 
+mod calibration;
 mod export;
 mod report;
 
 use std::collections::HashSet;
 
-use lagfair::trial::{Attribute, Score};
-
-use crate::{Error, Record, Result, Snapshot};
+use crate::{Record, Snapshot};
 
 /// The first columns of `rounds.csv`.
 pub(crate) const OWN_COLUMNS: [&str; 14] = [
@@ -26,19 +25,6 @@ pub(crate) const OWN_COLUMNS: [&str; 14] = [
     "ended",
     "score",
 ];
-
-/// A study's rounds, as `calibrate --log` takes them.
-#[derive(Debug, Clone)]
-pub struct CalibrationLog {
-    /// CSV with the columns `player`, `round`, `latency_ms`, `score` and `scale`.
-    pub table: Vec<u8>,
-    /// The attributes that helped. The scale is the first's.
-    pub attributes: Vec<Attribute>,
-    /// What the score is.
-    pub score: Score,
-    /// What was left out.
-    pub notes: Vec<String>,
-}
 
 impl Snapshot {
     /// The rounds that count, and what was left out besides practice.
@@ -69,49 +55,5 @@ impl Snapshot {
                 .map(|(count, what)| format!("{what}: {count}."))
                 .collect(),
         )
-    }
-
-    /// The rounds of a study in which help moved along one path, and nothing else changed.
-    pub fn calibration_log(&self) -> Result<CalibrationLog> {
-        let ((records, notes), greeting) =
-            (self.sound_records(false), &self.study.materials.greeting);
-        let scale = |record: &Record, attribute: &Attribute| {
-            record.round.trial.scales.get(&attribute.name).copied().unwrap_or(attribute.neutral)
-        };
-        let helped = greeting.attributes.iter().filter(|attribute| {
-            records.iter().any(|record| scale(record, attribute) != attribute.neutral)
-        });
-        let attributes: Vec<Attribute> = if self.study.searched.is_empty() {
-            helped.cloned().collect()
-        } else {
-            self.study.searched.clone()
-        };
-        let same_settings = records
-            .iter()
-            .all(|record| record.round.trial.settings == records[0].round.trial.settings);
-        let Some(first) = attributes.first().filter(|_| {
-            same_settings && (attributes.len() == 1 || self.study.file.adaptive.is_some())
-        }) else {
-            let cause = "to give a curve, a study must be adaptive, or vary only latency and one attribute. Export it, and calibrate from the rows that do";
-            return Err(Error::Invalid(cause.to_owned()));
-        };
-        let row = |record: &&Record| {
-            let Record { participant, round, played, .. } = record;
-            format!(
-                "{participant},{},{},{},{}\n",
-                round.number,
-                round.trial.latency_ms,
-                played.outcome.score,
-                scale(record, first)
-            )
-        };
-        let table = "player,round,latency_ms,score,scale\n".to_owned()
-            + &records.iter().map(row).collect::<String>();
-        Ok(CalibrationLog {
-            table: table.into_bytes(),
-            attributes,
-            score: greeting.score.clone(),
-            notes,
-        })
     }
 }

@@ -5,8 +5,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use lagfair::Profile;
 use lagfair::spec::{GroupSpec, ProfileSpec};
-use lagfair::trial::{Game, Greeting, Outcome, Trial};
-use lagfair_lab::{InProcess, Options, PathChoice, TOLERANCE, calibrate};
+use lagfair::trial::{Game, Greeting, HelpChoice, Outcome, Trial};
+use lagfair_lab::{
+    Calibration, InProcess, Options, ProfileFile, TOLERANCE, Verdict, calibrate, counterpart,
+};
 
 use super::Editor;
 
@@ -26,17 +28,9 @@ impl Reference {
     /// The calibrated group that drives what this one does, or else has its name.
     pub(super) fn counterpart(&self, profile: &Profile, group: usize) -> Option<&GroupSpec> {
         let own = profile.groups().get(group)?;
-        let subject = |target: &lagfair::spec::TargetSpec| {
-            [&target.attribute, &target.object, &target.class, &target.property].map(Clone::clone)
-        };
-        let mut targets = profile.targets().filter(|(owner, _)| *owner == group);
-        let by_target = targets.find_map(|(_, own)| {
-            self.profile.targets().find(|(_, other)| subject(own) == subject(other))
-        });
-        let by_name = || self.profile.groups().iter().find(|other| other.name == own.name);
-        by_target
-            .map(|(index, _)| &self.profile.groups()[index])
-            .or_else(by_name)
+        let calibrated = self.profile.groups();
+        counterpart(own, calibrated)
+            .map(|index| &calibrated[index])
             .filter(|other| other.mode == own.mode)
     }
 
@@ -55,21 +49,6 @@ impl Reference {
             .rev()
             .max_by(|a, b| beyond(a).total_cmp(&beyond(b)))
             .filter(|worst| beyond(worst) > 0.0)
-    }
-
-    /// Puts the calibrated curves in place of their counterparts, whose targets stay.
-    pub(super) fn adopt(&self, profile: &Profile, spec: &mut ProfileSpec) {
-        for calibrated in self.profile.groups() {
-            let mut replaced = false;
-            for (index, group) in spec.groups.iter_mut().enumerate() {
-                if self.counterpart(profile, index) == Some(calibrated) {
-                    (group.curve, group.min, group.max) =
-                        (calibrated.curve.clone(), calibrated.min, calibrated.max);
-                    replaced = true;
-                }
-            }
-            spec.groups.extend((!replaced).then(|| calibrated.clone()));
-        }
     }
 }
 
@@ -105,24 +84,32 @@ impl Game for Stoppable<'_> {
 }
 
 impl Run {
-    /// Calibrates `choice`: a game's name, and after a space perhaps a technique's.
-    pub(super) fn start(choice: &str, editor: &Editor) -> Result<Self, String> {
+    /// Calibrates `choice` for the open `profile`. The choice is a game's name, and after a space
+    /// perhaps a technique's.
+    pub(super) fn start(
+        choice: &str,
+        profile: ProfileFile,
+        editor: &Editor,
+    ) -> Result<Self, String> {
         let (name, technique) = choice
             .split_once(' ')
             .map_or((choice, None), |(name, rest)| (name, Some(rest.to_owned())));
         let game = lagfair_games::by_name(name).map_err(|unknown| unknown.to_string())?;
-        let options =
-            Options { path: PathChoice { technique, ..Default::default() }, ..Default::default() };
-        let effort = options.effort(game.greeting());
-        let run = Self { trials: effort.budget + effort.check, shared: Arc::default() };
+        let greeting = game.greeting();
+        // Naming the attributes adds a group for each one that the open profile lacks.
+        let attributes = greeting.attributes.iter().map(|each| each.name.clone()).collect();
+        let technique = technique.or_else(|| Some(greeting.techniques.first()?.name.clone()));
+        let help = HelpChoice { technique, attributes, ..Default::default() };
+        let options = Options { profile, help, ..Default::default() };
+        let run = Self { trials: options.limits(greeting).total(), shared: Arc::default() };
         let (shared, editor, name) = (Arc::clone(&run.shared), editor.clone(), choice.to_owned());
         let work = move || {
             let count = || _ = shared.played.fetch_add(1, Relaxed);
             let (profile, summary) =
                 match calibrate(&mut InProcess(&Stoppable(&*game, &shared)), &options, &count) {
                     Ok(found) => (
-                        found.profile.clone(),
-                        [found.basis(), found.headline(), found.findings().remove(0)].join(" "),
+                        curves_to_offer(&found),
+                        [found.verdict_sentence(), found.headline(), found.basis()].join(" "),
                     ),
                     Err(fault) => (Profile::default(), format!("No curve: {fault}.")),
                 };
@@ -138,4 +125,13 @@ impl Run {
     pub(super) fn played(&self) -> usize {
         self.shared.played.load(Relaxed)
     }
+}
+
+/// Returns the calibrated groups, or none if they failed their check.
+fn curves_to_offer(calibration: &Calibration) -> Profile {
+    if calibration.verdict() == Some(Verdict::Fail) {
+        return Profile::default();
+    }
+    Profile::new(ProfileSpec { groups: calibration.groups.clone(), ..Default::default() })
+        .unwrap_or_default()
 }

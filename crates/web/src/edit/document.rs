@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
-use lagfair::spec::{ProfileSpec, VERSION};
+use lagfair::spec::{GroupSpec, ProfileSpec};
 use lagfair::{Profile, ProfileError};
-
-use super::patch::patched;
+use lagfair_lab::{ProfileFile, ProfileFileError};
 
 const MOST_UNDO_BYTES: usize = 64 << 20;
 
@@ -27,31 +26,21 @@ pub enum DocumentError {
     ChangedOnDisk,
 }
 
-#[derive(Debug, Clone)]
-struct Version {
-    text: String,
-    profile: Profile,
-}
-
 #[derive(Debug)]
 pub(super) struct Document {
     path: PathBuf,
     /// The file as it was last read or written, if there was one.
     on_disk: Option<String>,
-    current: Version,
-    earlier: Vec<Version>,
-    later: Vec<Version>,
+    current: ProfileFile,
+    earlier: Vec<ProfileFile>,
+    later: Vec<ProfileFile>,
     /// The last change was part of a drag that has not ended.
     dragging: bool,
 }
 
-fn blank() -> String {
-    format!("version = {VERSION}\n")
-}
-
 impl Document {
     pub(super) fn open(path: &Path) -> Result<Self, DocumentError> {
-        let current = Version { text: blank(), profile: Profile::default() };
+        let current = ProfileFile::default();
         let (earlier, later) = Default::default();
         let mut document =
             Self { path: path.to_owned(), on_disk: None, current, earlier, later, dragging: false };
@@ -65,17 +54,20 @@ impl Document {
     }
 
     pub(super) fn text(&self) -> &str {
-        &self.current.text
+        self.current.text()
     }
 
     pub(super) fn profile(&self) -> &Profile {
-        &self.current.profile
+        self.current.profile()
+    }
+
+    pub(super) fn file(&self) -> &ProfileFile {
+        &self.current
     }
 
     pub(super) fn is_modified(&self) -> bool {
-        self.on_disk
-            .as_ref()
-            .map_or_else(|| self.current.text != blank(), |saved| *saved != self.current.text)
+        let blank = ProfileFile::default();
+        self.text() != self.on_disk.as_deref().unwrap_or(blank.text())
     }
 
     /// Whether there is anything to undo, and to redo.
@@ -91,14 +83,15 @@ impl Document {
     ) -> Result<(), String> {
         let mut spec = self.profile().spec().clone();
         change(&mut spec)?;
-        let wanted = Profile::new(spec).map_err(|fault| fault.message)?;
-        let text = patched(self.text(), self.profile().spec(), wanted.spec());
-        let says_it =
-            |text: &String| Profile::from_toml(text).is_ok_and(|read| read.spec() == wanted.spec());
-        let text = text.filter(says_it).ok_or(
-            "this change cannot be written in the file's layout; make it in a text editor",
-        )?;
-        self.replace(Version { text, profile: wanted }, is_drag);
+        let changed = self.current.changed_to(spec).map_err(|error| error.to_string())?;
+        self.replace(changed, is_drag);
+        Ok(())
+    }
+
+    /// Takes the curves of calibrated groups, exactly as `lagfair calibrate` would write them.
+    pub(super) fn adopt(&mut self, calibrated: &[GroupSpec]) -> Result<(), ProfileFileError> {
+        let changed = self.current.with_curves(calibrated)?;
+        self.replace(changed, false);
         Ok(())
     }
 
@@ -122,11 +115,12 @@ impl Document {
     /// Goes back to what is on disk now. That can be undone.
     pub(super) fn revert(&mut self) -> Result<(), DocumentError> {
         let on_disk = self.read()?;
-        let text = on_disk.clone().filter(|text| !text.trim().is_empty()).unwrap_or_else(blank);
-        let profile = Profile::from_toml(&text)
-            .map_err(|fault| DocumentError::Invalid(self.path.clone(), Box::new(fault)))?;
+        let text = on_disk.clone().filter(|text| !text.trim().is_empty());
+        let file = text
+            .map_or_else(|| Ok(ProfileFile::default()), ProfileFile::parse)
+            .map_err(|error| DocumentError::Invalid(self.path.clone(), Box::new(error)))?;
         self.on_disk = on_disk;
-        self.replace(Version { text, profile }, false);
+        self.replace(file, false);
         Ok(())
     }
 
@@ -150,7 +144,7 @@ impl Document {
             return Err(DocumentError::ChangedOnDisk);
         }
         file.commit().map_err(failed)?;
-        self.on_disk = Some(self.current.text.clone());
+        self.on_disk = Some(self.text().to_owned());
         Ok(())
     }
 
@@ -161,15 +155,16 @@ impl Document {
         }
     }
 
-    fn replace(&mut self, version: Version, is_drag: bool) {
-        if version.text == self.current.text {
+    fn replace(&mut self, version: ProfileFile, is_drag: bool) {
+        if version.text() == self.text() {
             return;
         }
         let replaced = std::mem::replace(&mut self.current, version);
         if !(std::mem::replace(&mut self.dragging, is_drag) && is_drag) {
             self.earlier.push(replaced);
         }
-        if self.earlier.iter().map(|version| version.text.len()).sum::<usize>() > MOST_UNDO_BYTES {
+        if self.earlier.iter().map(|version| version.text().len()).sum::<usize>() > MOST_UNDO_BYTES
+        {
             self.earlier.remove(0);
         }
         self.later.clear();

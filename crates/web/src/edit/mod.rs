@@ -9,7 +9,6 @@ mod document;
 pub(crate) mod fuzzing;
 mod games;
 mod matches;
-mod patch;
 mod render;
 mod tab;
 mod tree;

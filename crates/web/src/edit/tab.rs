@@ -89,19 +89,17 @@ impl Tab {
             Action::Calibrate => {
                 bench.run = Some(Run::start(
                     self.game_to_calibrate.as_deref().unwrap_or("aim scaling"),
+                    bench.document.file().clone(),
                     editor,
                 )?)
             }
             Action::StopCalibrating => bench.run = None,
             Action::AdoptCalibration => {
-                let (reference, profile) = (
-                    bench.reference.as_ref().ok_or("there is no calibration")?,
-                    bench.document.profile().clone(),
-                );
-                bench.document.edit(false, |spec| {
-                    reference.adopt(&profile, spec);
-                    Ok(())
-                })?;
+                let reference = bench.reference.as_ref().ok_or("there is no calibration")?;
+                bench
+                    .document
+                    .adopt(reference.profile.groups())
+                    .map_err(|error| error.to_string())?;
             }
         }
         Ok(())

@@ -4,42 +4,63 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use lagfair_lab::Calibration;
+use lagfair_lab::{Calibration, PROFILE_FILE, REPORT_FILE};
 
-use crate::output::{self, REPORT};
+use crate::output;
 
-const PROFILE: &str = "profile.toml";
-
-/// With a `base`, the profile is that file with new curves.
-pub fn save(calibration: &Calibration, base: Option<&str>, folder: &Path) -> Result<()> {
-    let whole = || Ok(calibration.profile_text());
-    let text = base.map_or_else(whole, |base| calibration.profile_text_within(base))?;
-    let path = folder.join(PROFILE);
-    // The one already there may have been edited by hand, or cost hours of trials.
-    if let Some(earlier) = fs::read(&path).ok().filter(|earlier| earlier != text.as_bytes())
-        && let Some(kept) = (1..u32::MAX)
-            .map(|number| folder.join(format!("profile.{number}.toml")))
-            .find(|path| !path.exists())
-    {
-        output::write_file(&kept, earlier)?;
-        output::note(format_args!("Kept the earlier profile as {}.", kept.display()));
-    }
-    output::write_file(&path, &text)?;
-    output::write_file(&folder.join(REPORT), calibration.report_html())
+/// Writes the profile and the report into `folder`.
+pub fn save(calibration: &Calibration, folder: &Path) -> Result<()> {
+    let text = calibration.profile_text();
+    keep_earlier(folder, &text)?;
+    output::write_file(&folder.join(PROFILE_FILE), &text)?;
+    output::write_file(&folder.join(REPORT_FILE), calibration.report_html())
 }
 
+/// Copies a different profile that is already in `folder`, and its report, to numbered files.
+/// That profile may have been edited by hand, or have cost hours of trials.
+fn keep_earlier(folder: &Path, new_text: &str) -> Result<()> {
+    let Ok(earlier) = fs::read(folder.join(PROFILE_FILE)) else { return Ok(()) };
+    if earlier == new_text.as_bytes() {
+        return Ok(());
+    }
+    let paths = |number: u32| {
+        [format!("profile.{number}.toml"), format!("report.{number}.html")]
+            .map(|name| folder.join(name))
+    };
+    let is_free = |&number: &u32| paths(number).iter().all(|path| !path.exists());
+    let [profile, report] = paths((1..u32::MAX).find(is_free).unwrap_or(u32::MAX));
+    output::write_file(&profile, earlier)?;
+    output::note(format_args!("Kept the earlier profile as {}.", profile.display()));
+    if let Ok(earlier) = fs::read(folder.join(REPORT_FILE)) {
+        output::write_file(&report, earlier)?;
+        output::note(format_args!("Kept its report as {}.", report.display()));
+    }
+    Ok(())
+}
+
+/// Prints the result, with the verdict first.
 pub fn print(calibration: &Calibration, folder: &Path) -> Result<()> {
-    let (subject, basis) = (&calibration.subject, calibration.basis());
-    output::say(format_args!("{subject}: scores against local play\n{basis}\n"))?;
-    output::sheet(calibration.sheet())?;
+    output::say(format_args!("{}\n{}\n", calibration.verdict_sentence(), calibration.headline()))?;
     output::say(format_args!(
-        "\n{}\n{}",
-        calibration.headline(),
-        calibration.findings().join("\n")
+        "{}: scores against local play\n{}\n",
+        calibration.subject,
+        calibration.basis()
     ))?;
+    output::sheet(calibration.sheet())?;
+    let extras = [
+        ("What each group contributes:", calibration.contribution_sheet()),
+        ("The game's other measures:", calibration.metric_sheet()),
+    ];
+    for (title, sheet) in extras {
+        if let Some(sheet) = sheet {
+            output::say(format_args!("\n{title}"))?;
+            output::sheet(sheet)?;
+        }
+    }
+    output::say(format_args!("\n{}", calibration.findings().join("\n")))?;
     output::say(format_args!(
         "\nWrote {} and {}",
-        folder.join(PROFILE).display(),
-        folder.join(REPORT).display()
+        folder.join(PROFILE_FILE).display(),
+        folder.join(REPORT_FILE).display()
     ))
 }

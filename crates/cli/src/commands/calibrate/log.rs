@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use lagfair::trial::Better;
+use anyhow::{Result, bail, ensure};
+use lagfair::spec::Mode;
 use lagfair_lab::{
-    Calibration, Log, LogOptions, Playtest, ScoreChoice, Source, calibrate_misses, calibrate_rounds,
+    Calibration, LogFile, LogOptions, Playtest, ScaleColumns, calibrate_misses, calibrate_rounds,
 };
 use lagfair_study::Results;
 use lagfair_table::Decimal;
@@ -35,31 +35,42 @@ pub struct LogArgs {
     /// The column of each round's factor
     #[arg(long, value_name = "NAME", requires = "score_column", conflicts_with_all = ["game", "exec"])]
     scale_column: Option<String>,
-    /// The column that orders each person's rounds [default: one called round, turn, trial or
-    /// order, or else the order of the rows]
+    /// The scale column's value without help, if that column is in real units such as pixels
+    #[arg(long, value_name = "VALUE", requires = "scale_column", allow_negative_numbers = true, value_parser = parse::number)]
+    base: Option<f64>,
+    /// The column that gives each person's order of play [default: one called round, turn, trial
+    /// or order]
     #[arg(long, value_name = "NAME", requires = "log")]
     order_column: Option<String>,
     /// Count latency up to this as local play, and take it off the rest
     #[arg(long, value_name = "MS", default_value_t = 0.0, requires = "log", value_parser = parse::latency)]
-    local_latency: f64,
+    pub local_latency: f64,
+    /// Keep the rows whose values look mistyped. By default they are named and left out
+    #[arg(long, requires = "log")]
+    pub keep_outliers: bool,
 }
 
 impl LogArgs {
-    fn log(&self, decimal: Option<Decimal>) -> Option<Log> {
-        Some(Log {
+    fn file(&self, decimal: Option<Decimal>) -> Option<LogFile> {
+        Some(LogFile {
             path: self.log.clone()?,
-            table: None,
             latency_column: self.latency_column.clone(),
             player_column: self.player_column.clone(),
             order_column: self.order_column.clone(),
-            local_latency_ms: self.local_latency,
             decimal,
         })
     }
 
-    pub fn playtest(&self, decimal: Option<Decimal>) -> Result<Option<Playtest>> {
-        match (self.log(decimal), &self.score_column) {
-            (Some(log), Some(score)) => Ok(Some(Playtest::read(&log, score)?)),
+    /// Reads the rounds without help that set the simulated players' adaptation, if there are any.
+    pub fn playtest(
+        &self,
+        decimal: Option<Decimal>,
+        options: &LogOptions,
+    ) -> Result<Option<Playtest>> {
+        match (self.file(decimal), &self.score_column) {
+            (Some(file), Some(score)) => {
+                Ok(Some(Playtest::new(file.read(score, ScaleColumns::None)?, options)?))
+            }
             (Some(_), None) => bail!("with a game named, --log needs --score-column"),
             (None, _) => Ok(None),
         }
@@ -69,57 +80,61 @@ impl LogArgs {
         &self,
         decimal: Option<Decimal>,
         attributes: &[String],
-        score: &ScoreChoice,
-        options: LogOptions,
+        options: &LogOptions,
     ) -> Result<Calibration> {
-        let Some(log) = self.log(decimal) else {
+        let Some(file) = self.file(decimal) else {
             bail!("name a game, such as `flappy`, or give --exec or --log")
         };
-        if Results::is_at(&log.path) {
-            return from_study(log, score, options);
+        let profile = options.profile.profile();
+        if let (Some(column), Some(radius)) = (&self.miss_column, self.radius) {
+            let group = group_name(attributes, "hitbox", options)?;
+            return Ok(calibrate_misses(
+                file.read(column, ScaleColumns::None)?,
+                radius,
+                group,
+                options,
+            )?);
         }
-        if let Some(first) = options.groups.first() {
-            let column = self.score_column.as_deref().unwrap_or("score");
-            return Ok(calibrate_rounds(&log, column, &first.name, score, &options)?);
+        if let (Some(score), Some(column)) = (&self.score_column, &self.scale_column) {
+            let group = group_name(attributes, column, options)?;
+            let in_profile = profile.groups().iter().find(|each| each.name == group);
+            let mode = in_profile.map_or(Mode::Factor, |group| group.mode);
+            let log =
+                file.read(score, ScaleColumns::One { column, group, base: self.base, mode })?;
+            return Ok(calibrate_rounds(log, options)?);
         }
-        let named = |usual: &str| match attributes {
-            [] => Ok(LogOptions { attribute: usual.to_owned(), ..options }),
-            [name] => Ok(LogOptions { attribute: name.clone(), ..options }),
-            _ => bail!("a log has one scale, so it takes one --attribute"),
-        };
-        Ok(match (&self.miss_column, self.radius, &self.score_column, &self.scale_column) {
-            (Some(miss), Some(radius), ..) => {
-                calibrate_misses(&log, miss, radius, &named("hitbox")?)?
-            }
-            (.., Some(column), Some(scale)) => {
-                calibrate_rounds(&log, column, scale, score, &named(scale)?)?
-            }
-            _ => bail!(
+
+        let log = if Results::is_at(&file.path) {
+            let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+            Results::open(&file.path)?.snapshot()?.round_log(&name)?
+        } else if !profile.groups().is_empty() {
+            file.read(
+                self.score_column.as_deref().unwrap_or("score"),
+                ScaleColumns::Groups(profile),
+            )?
+        } else {
+            bail!(
                 "--log needs either --miss-column with --radius, or --score-column with --scale-column. For an engine plugin's playtest, give its --profile"
-            ),
-        })
+            )
+        };
+        ensure!(
+            attributes.is_empty(),
+            "the groups of a playtest or a study moved together, so --attribute cannot pick among them"
+        );
+        Ok(calibrate_rounds(log, options)?)
     }
 }
 
-fn from_study(log: Log, score: &ScoreChoice, options: LogOptions) -> Result<Calibration> {
-    let results = Results::open(&log.path)?;
-    let found = results.snapshot()?.calibration_log()?;
-    let lower_is_better = score.lower_is_better || found.score.better == Better::Lower;
-    let score =
-        ScoreChoice { lower_is_better, span: score.span.or(found.score.span), metric: None };
-    let (latency_column, player_column) = ("latency_ms".to_owned(), "player".to_owned());
-    let log =
-        Log { table: Some(found.table), latency_column, player_column, order_column: None, ..log };
-    let mut calibration = calibrate_rounds(
-        &log,
-        "score",
-        "scale",
-        &score,
-        &LogOptions { groups: found.attributes, ..options },
-    )?;
-    calibration.notes.extend(found.notes);
-    if results.is_simulated {
-        calibration.source = Source::Simulated;
+/// Returns the name of the group that gets the curve from a log with one scale.
+fn group_name<'a>(
+    attributes: &'a [String],
+    usual: &'a str,
+    options: &'a LogOptions,
+) -> Result<&'a str> {
+    match (attributes, options.profile.profile().groups()) {
+        ([name], _) => Ok(name),
+        ([], [only]) => Ok(&only.name),
+        ([], _) => Ok(usual),
+        _ => bail!("a log has one scale, so it takes one --attribute"),
     }
-    Ok(calibration)
 }

@@ -1,20 +1,24 @@
 pub mod deliver;
 mod log;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::ArgGroup;
-use lagfair::Profile;
 use lagfair::link::Jitter;
-use lagfair::trial::{Attribute, Effort, Values};
-use lagfair_lab::{Calibration, LogOptions, Options, PathChoice, ScoreChoice, calibrate};
+use lagfair::trial::{HelpChoice, Values};
+use lagfair_lab::{Calibration, LogOptions, Options, ProfileFile, ScoreChoice, Verdict, calibrate};
 
-use crate::presets::load_profile;
+use crate::presets::{load_profile, load_profile_file};
 use crate::progress::TrialCounter;
 use crate::subject::{Keep, Subject};
 use crate::trace::JitterArgs;
 use crate::{output, parse};
+
+/// The files were written, but fresh rounds showed that the profile should not be shipped.
+#[derive(Debug, thiserror::Error)]
+#[error("The check failed.")]
+pub struct CheckFailed;
 
 /// Find how much help keeps a game as hard as in local play, and write a profile and a report
 #[derive(clap::Args)]
@@ -25,7 +29,9 @@ Examples:
   lagfair calibrate --exec 'python3 darts.py' --budget 2000
   lagfair calibrate --log shots.csv --miss-column miss --radius 50
   lagfair calibrate --log rounds.csv --score-column hits --scale-column size
-  lagfair calibrate --log playtest.csv --profile lagfair.toml")]
+  lagfair calibrate --log playtest.csv --profile lagfair.toml
+
+If the check fails, the files are still written, and the exit status is 3.")]
 pub struct Calibrate {
     #[command(flatten)]
     subject: Subject,
@@ -35,13 +41,16 @@ pub struct Calibrate {
     /// The last latency on the curve [default: 250, or a log's highest]
     #[arg(long, value_name = "MS", allow_negative_numbers = true, value_parser = parse::latency)]
     max_latency: Option<f64>,
-    /// Scale only this attribute, or these; for a log, the name of the profile's group
+    /// Scale only these attributes or groups; for a log, the name of the group that gets the curve
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     attribute: Vec<String>,
-    /// Calibrate this profile's groups, and keep its targets, settings and comments. With --log,
-    /// the log is an engine plugin's playtest of it
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["attribute", "scale_column", "miss_column"])]
+    /// Calibrate this profile's groups, and keep its limits, targets, settings and comments. With
+    /// --log alone, the log is an engine plugin's playtest of it
+    #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
+    /// One of the game's settings, or the variable of a blend in the profile
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse::named)]
+    set: Vec<(String, f64)>,
     /// Aim for this mean score in place of local play's
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true, value_parser = parse::number)]
     target: Option<f64>,
@@ -68,18 +77,16 @@ pub struct Calibrate {
 #[derive(clap::Args)]
 #[command(next_help_heading = "From a game's trials")]
 struct TrialArgs {
-    /// The most trials for the fit [default: the game's own figure, or 1000]
+    /// The most trials for the fit [default: the game's own figure, or 1000 to 8000]
     #[arg(long, value_name = "N")]
     budget: Option<usize>,
-    /// Fresh trials that verify the result; 0 skips them [default: the game's own figure, or 1200]
+    /// The most fresh trials that verify the result; 0 skips them. The check stops once its verdict
+    /// is clear [default: the game's own figure, or 20000]
     #[arg(long, value_name = "N")]
     check: Option<usize>,
     /// Judge rounds by this metric in place of the game's score
     #[arg(long, value_name = "METRIC", requires = "played")]
     score: Option<String>,
-    /// One of the game's settings
-    #[arg(long, value_name = "NAME=VALUE", requires = "played", value_parser = parse::named)]
-    set: Vec<(String, f64)>,
     /// Help by this one of the game's techniques [default: its first]
     #[arg(long, value_name = "NAME", requires = "played", conflicts_with = "attribute")]
     technique: Option<String>,
@@ -98,92 +105,99 @@ struct TrialArgs {
     fresh: bool,
 }
 
-/// The profile whose curves are to be found.
-struct Base {
-    text: String,
-    groups: Vec<Attribute>,
-}
-
-impl Base {
-    fn read(path: &Path) -> Result<Self> {
-        let groups: Vec<_> = load_profile(path)?.groups().iter().map(Attribute::of_group).collect();
-        ensure!(!groups.is_empty(), "{} has no group to calibrate", path.display());
-        let text =
-            Profile::read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self { text, groups })
-    }
-
-    fn names(&self) -> Vec<String> {
-        self.groups.iter().map(|group| group.name.clone()).collect()
-    }
-}
-
 impl Calibrate {
     pub fn run(mut self) -> Result<()> {
-        let score = ScoreChoice {
-            metric: self.trials.score.clone(),
-            lower_is_better: self.lower_is_better,
-            span: self.span,
+        let profile = self.profile.as_deref().map(load_profile_file).transpose()?;
+        if let Some(path) = self.profile.as_ref().filter(|path| path.is_file()) {
+            self.subject.play_by(path)?;
+        }
+        let log_options = LogOptions {
+            profile: profile.unwrap_or_default(),
+            variables: self.set.iter().cloned().collect(),
+            score: ScoreChoice {
+                metric: self.trials.score.clone(),
+                lower_is_better: self.lower_is_better,
+                span: self.span,
+            },
+            max_latency_ms: self.max_latency,
+            local_latency_ms: self.log.local_latency,
+            target: self.target,
+            keep_outliers: self.log.keep_outliers,
+            seed: self.seed,
         };
-        let base = self.profile.as_deref().map(Base::read).transpose()?;
-        self.profile.iter().try_for_each(|path| self.subject.play_by(path))?;
-        let calibration = match self.subject.is_given() {
-            true => self.by_trials(score, base.as_ref())?,
-            false => self.by_log(&score, base.as_ref())?,
+        let calibration = if self.subject.is_given() {
+            self.by_trials(log_options)?
+        } else {
+            self.by_log(&log_options)?
         };
-        if self.json { output::json(&calibration) } else { deliver::print(&calibration, &self.out) }
+
+        let shown = if self.json {
+            output::json(&calibration)
+        } else {
+            deliver::print(&calibration, &self.out)
+        };
+        // The verdict must reach a script even if it stopped reading the output early.
+        if calibration.verdict() == Some(Verdict::Fail) {
+            return Err(CheckFailed.into());
+        }
+        shown
     }
 
-    fn by_log(&self, score: &ScoreChoice, base: Option<&Base>) -> Result<Calibration> {
-        let options = LogOptions {
-            max_latency_ms: self.max_latency,
-            target: self.target,
-            seed: self.seed,
-            groups: base.map(|base| base.groups.clone()).unwrap_or_default(),
-            ..Default::default()
-        };
+    fn by_log(&self, options: &LogOptions) -> Result<Calibration> {
         ensure!(
             !self.jitter.read()?.0.varies(),
             "--jitter and --trace apply to a game's check, and a log has none"
         );
+        require_blend_variables(&options.profile, &options.variables)?;
         let calibration =
-            self.log.calibrate(self.jitter.trace.decimal, &self.attribute, score, options)?;
+            self.log.calibrate(self.jitter.trace.decimal, &self.attribute, options)?;
         output::make_folder(&self.out)?;
-        deliver::save(&calibration, base.map(|base| &*base.text), &self.out)?;
+        deliver::save(&calibration, &self.out)?;
         Ok(calibration)
     }
 
-    fn by_trials(&self, score: ScoreChoice, base: Option<&Base>) -> Result<Calibration> {
-        let TrialArgs { budget, check, set, technique, path, adaptation, compare, fresh, .. } =
+    fn by_trials(&self, common: LogOptions) -> Result<Calibration> {
+        let TrialArgs { budget, check, technique, path, adaptation, compare, fresh, .. } =
             &self.trials;
         let comparison = |path: &PathBuf| Ok((path.display().to_string(), load_profile(path)?));
         let options = Options {
+            playtest: self.log.playtest(self.jitter.trace.decimal, &common)?,
             max_latency_ms: self.max_latency.unwrap_or(Options::default().max_latency_ms),
             seed: self.seed,
             budget: *budget,
             check: *check,
-            score,
+            score: common.score,
             target: self.target,
-            path: PathChoice {
+            profile: common.profile,
+            help: HelpChoice {
                 technique: technique.clone(),
-                attributes: base.map_or_else(|| self.attribute.clone(), Base::names),
+                attributes: self.attribute.clone(),
                 waypoints: path.clone(),
+                ..Default::default()
             },
-            settings: set.iter().cloned().collect(),
+            settings: common.variables,
             adaptation: *adaptation,
-            playtest: self.log.playtest(self.jitter.trace.decimal)?,
             jitter: Some(self.jitter.read()?.0).filter(Jitter::varies),
             comparisons: compare.iter().map(comparison).collect::<Result<_>>()?,
         };
         output::make_folder(&self.out)?;
         self.subject.run(Some(Keep { folder: &self.out, fresh: *fresh }), |runner| {
-            let Effort { budget, check } = options.effort(runner.greeting());
-            let counter = TrialCounter::new(budget.saturating_add(check));
+            let counter = TrialCounter::new(options.limits(runner.greeting()).total());
             let calibration = calibrate(runner, &options, &|| counter.count())?;
             drop(counter);
-            // Saved before the run counts as finished, so that a full disk costs no trials.
-            deliver::save(&calibration, base.map(|base| &*base.text), &self.out)?;
+            // It is saved before the run counts as finished, so that a full disk costs no trials.
+            deliver::save(&calibration, &self.out)?;
             Ok(calibration)
         })
+    }
+}
+
+/// A log has no game to take settings, so `--set` can only name the variable of a blend.
+fn require_blend_variables(file: &ProfileFile, given: &Values) -> Result<()> {
+    let groups = file.profile().groups();
+    let known: Vec<&str> = groups.iter().flat_map(|group| group.curve.variables()).collect();
+    match given.keys().find(|name| !known.contains(&name.as_str())) {
+        Some(name) => Err(lagfair::UnknownName::new("blend variable", name, known).into()),
+        None => Ok(()),
     }
 }

@@ -42,7 +42,7 @@ impl Simulation<'_> {
         let (planned, rounds) =
             (self.participants.unwrap_or(study.file.participants), study.schedule(0).len());
         // A pool of adaptive participants would be one long study, not many like the planned one.
-        let affordable = (Options::default().effort(runner.greeting()).budget / rounds).min(2000);
+        let affordable = (Options::default().limits(runner.greeting()).budget / rounds).min(2000);
         let pool = if study.file.adaptive.is_some() {
             0
         } else {

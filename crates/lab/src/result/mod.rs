@@ -1,17 +1,20 @@
 //! What a calibration found. As JSON, this is the output of `lagfair calibrate --json`.
 
+mod check;
+mod evidence;
+
 use std::collections::BTreeMap;
 
+pub use check::{Check, CheckPoint, STRETCH_TOLERANCE, TOLERANCE, Verdict};
+pub use evidence::{AdaptationBand, Contribution, Effect, MetricEffect, ObservedMean, Series};
 use lagfair::Profile;
-use lagfair::trial::{Score, Values};
+use lagfair::spec::GroupSpec;
+use lagfair::trial::{Attribute, HelpRange, Score, Values};
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::path::HelpPath;
+use crate::profile_file::ProfileFile;
 use crate::stats::Estimate;
-
-/// The parity error that a check allows.
-pub const TOLERANCE: f64 = 0.03;
 
 /// A calibrated profile, with the evidence for it. Scores are ratios to local play.
 #[derive(Debug, Clone, Serialize)]
@@ -30,6 +33,8 @@ pub struct Calibration {
     pub settings: Values,
     /// The rounds played or read, the check's among them.
     pub trials: usize,
+    /// How many of those rounds were kept from an unfinished run, and not played again.
+    pub reused_trials: usize,
     /// How far parity holds.
     #[serde(flatten)]
     pub reach: Reach,
@@ -45,11 +50,23 @@ pub struct Calibration {
     pub by_skill: Vec<Series>,
     /// The scores with other profiles.
     pub comparisons: Vec<Series>,
+    /// What each of several groups adds to the help, from the most to the least.
+    pub contributions: Vec<Contribution>,
+    /// What the profile does to the game's other measures.
+    pub metrics: Vec<MetricEffect>,
+    /// For a log, the mean score under each condition.
+    pub observed: Vec<ObservedMean>,
     /// What a reader should know besides.
     pub notes: Vec<String>,
-    /// The result itself.
+    /// The groups that got a new curve.
     #[serde(skip)]
-    pub profile: Profile,
+    pub groups: Vec<GroupSpec>,
+    /// The attributes that those groups drive.
+    #[serde(skip)]
+    pub(crate) attributes: Vec<Attribute>,
+    /// The user's profile with the new curves. Saving adds only comments to it.
+    #[serde(skip)]
+    pub(crate) file: ProfileFile,
 }
 
 /// Who played.
@@ -118,79 +135,27 @@ pub struct RowIntervals {
     pub scales: BTreeMap<String, Estimate>,
 }
 
-/// How a 95% interval lies against the tolerance, from best to worst.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    /// Wholly within it.
-    Pass,
-    /// Across its edge.
-    Inconclusive,
-    /// Wholly outside it.
-    Fail,
-}
-
-/// What fresh trials made of the profile, where parity is reachable.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct Check {
-    /// How many were played.
-    pub trials: usize,
-    /// The worst row's. `None` if no row was within reach.
-    pub verdict: Option<Verdict>,
-    /// The largest parity error measured.
-    pub worst_error: f64,
-    /// The widest interval's half-width.
-    pub widest_margin: f64,
-}
-
-/// The curves of simulated players who allow for less, and for more, of the latency.
-#[derive(Debug, Clone, Serialize)]
-pub struct AdaptationBand {
-    /// The adaptation of the main curve's players, and the range tried.
-    pub share: Estimate,
-    /// The attributes' values at each point of the curve, with the least adaptation.
-    pub with_least: Vec<Values>,
-    /// The same, with the most.
-    pub with_most: Vec<Values>,
-}
-
-/// Scores against latency.
-#[derive(Debug, Clone, Serialize)]
-pub struct Series {
-    /// Whose, or with what.
-    pub name: String,
-    /// Each latency in ms, with its score.
-    pub points: Vec<(f64, Estimate)>,
-}
-
-impl Series {
-    /// The score at one of its latencies. Without latency it is local play's.
-    pub fn at(&self, latency_ms: f64) -> Estimate {
-        self.points
-            .iter()
-            .find(|point| point.0 == latency_ms)
-            .map_or(Estimate::exact(1.0), |point| point.1)
-    }
-}
-
 impl CurvePoint {
+    /// Describes the curve at one latency, where it gives `position` of the most help.
     pub(crate) fn new(
         latency_ms: f64,
-        path: &HelpPath,
+        range: &HelpRange,
         position: Estimate,
         uncompensated: Estimate,
         compensated: Estimate,
     ) -> Self {
-        let scale =
-            |name: &String| (name.clone(), position.map(|position| path.scales(position)[name]));
-        let scales = path.moving().map(|(attribute, _)| scale(&attribute.name)).collect();
+        let mut scales = BTreeMap::new();
+        for Attribute { name, .. } in range.attributes() {
+            scales.insert(name.clone(), position.map(|share| range.scales_at(share)[name]));
+        }
         Self { latency_ms, uncompensated, compensated, scales, position: position.value }
     }
 
-    pub(crate) fn local(path: &HelpPath) -> Self {
-        Self::new(0.0, path, Estimate::exact(0.0), Estimate::exact(1.0), Estimate::exact(1.0))
+    pub(crate) fn local(range: &HelpRange) -> Self {
+        Self::new(0.0, range, Estimate::exact(0.0), Estimate::exact(1.0), Estimate::exact(1.0))
     }
 
+    /// Returns the share of the most help that the profile gives here.
     pub(crate) fn position(&self) -> f64 {
         self.position
     }
@@ -210,57 +175,92 @@ impl From<&CurvePoint> for Row {
     }
 }
 
-impl Verdict {
-    /// Judges a ratio to the goal.
-    pub(crate) fn of(ratio: Estimate) -> Self {
-        let (low, high) = (1.0 - TOLERANCE, 1.0 + TOLERANCE);
-        match ratio {
-            _ if ratio.low >= low && ratio.high <= high => Self::Pass,
-            _ if ratio.high < low || ratio.low > high => Self::Fail,
-            _ => Self::Inconclusive,
-        }
-    }
+/// A fitted curve and what can be said of it, before it is written into a profile.
+pub(crate) struct FittedCurve {
+    pub(crate) points: Vec<CurvePoint>,
+    pub(crate) reach: Reach,
+    /// The fit claims parity up to this latency, however unsure it is. The check tests that claim.
+    pub(crate) claimed_up_to_ms: f64,
+    pub(crate) local_score: Estimate,
+    pub(crate) goal: f64,
+    pub(crate) notes: Vec<String>,
+}
+
+/// What a calibration is of.
+pub(crate) struct Subject<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) source: Source,
+    pub(crate) score: &'a Score,
+    pub(crate) range: &'a HelpRange,
+    /// The user's profile, which gets the new curves.
+    pub(crate) base: &'a ProfileFile,
 }
 
 impl Calibration {
-    /// Fresh rounds overrule the fit: parity is not claimed past a row that they refuted.
-    pub(crate) fn limit_reach_to_check(&mut self) {
-        if let Some(pair) = self.rows.windows(2).find(|pair| pair[1].verdict == Some(Verdict::Fail))
-        {
-            let (reach, last_good_ms) = (&mut self.reach, pair[0].latency_ms);
-            reach.reachable_up_to_ms = reach.reachable_up_to_ms.min(last_good_ms);
-            reach.uncertain_from_ms.get_or_insert(pair[1].latency_ms);
-        }
-    }
-
+    /// Writes `curve` into the user's profile. The table gets a row at zero and at each of
+    /// `row_latencies_ms`, which must be points of the curve.
     pub(crate) fn new(
-        subject: &str,
-        source: Source,
-        score: Score,
-        path: &HelpPath,
-        reach: Reach,
-        curve: Vec<CurvePoint>,
-        rows: Vec<Row>,
+        subject: &Subject,
+        curve: FittedCurve,
+        row_latencies_ms: &[f64],
     ) -> Result<Self> {
-        let positions: Vec<_> =
-            curve.iter().map(|point| (point.latency_ms, point.position)).collect();
+        let positions: Vec<(f64, f64)> =
+            curve.points.iter().map(|point| (point.latency_ms, point.position)).collect();
+        let groups = subject.range.calibrated_groups(&positions)?;
+        let is_row = |point: &&CurvePoint| {
+            point.latency_ms == 0.0 || row_latencies_ms.contains(&point.latency_ms)
+        };
         Ok(Self {
-            subject: subject.to_owned(),
-            source,
-            score,
-            local_score: Estimate::exact(0.0),
-            goal: 1.0,
+            subject: subject.name.to_owned(),
+            source: subject.source,
+            score: subject.score.clone(),
+            local_score: curve.local_score,
+            goal: curve.goal,
             settings: Values::new(),
             trials: 0,
-            reach,
-            rows,
-            curve,
+            reused_trials: 0,
+            reach: curve.reach,
+            rows: curve.points.iter().filter(is_row).map(Row::from).collect(),
+            curve: curve.points,
             check: None,
             adaptation: None,
             by_skill: Vec::new(),
             comparisons: Vec::new(),
-            notes: Vec::new(),
-            profile: path.profile(&positions)?,
+            contributions: Vec::new(),
+            metrics: Vec::new(),
+            observed: Vec::new(),
+            notes: [curve.notes, subject.range.remarks()].concat(),
+            file: subject.base.with_curves(&groups)?,
+            groups,
+            attributes: subject.range.attributes().cloned().collect(),
         })
+    }
+
+    /// Returns the profile as a game will load it from the saved file.
+    #[must_use]
+    pub fn profile(&self) -> &Profile {
+        self.file.profile()
+    }
+
+    /// Returns the verdict of the check, or `None` if there was no check.
+    #[must_use]
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.check.as_ref().map(|check| check.verdict)
+    }
+
+    /// Records a check. Fresh rounds overrule what the fit said about the reach.
+    pub(crate) fn set_check(&mut self, check: Check) {
+        match check.verdict {
+            Verdict::Pass => {
+                self.reach.reachable_up_to_ms = check.up_to_ms;
+                self.reach.uncertain_from_ms = None;
+            }
+            Verdict::Fail => {
+                let last_good_ms = check.last_good_ms().unwrap_or(0.0);
+                self.reach.reachable_up_to_ms = self.reach.reachable_up_to_ms.min(last_good_ms);
+            }
+            Verdict::Inconclusive => {}
+        }
+        self.check = Some(check);
     }
 }

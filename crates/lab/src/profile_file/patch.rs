@@ -12,7 +12,9 @@ pub(super) fn patched(text: &str, old: &ProfileSpec, new: &ProfileSpec) -> Optio
     let mut document: DocumentMut = text.parse().ok()?;
     let [old, new] = [old, new].map(|spec| spec.serialize(ValueSerializer::new()).ok());
     patch_table(document.as_table_mut(), old?.as_inline_table()?, new?.as_inline_table()?, true);
-    let patched = document.to_string();
+    // The parser drops a byte-order mark, which some Windows editors need to see UTF-8.
+    let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+    let patched = format!("{mark}{document}");
     Some(if text.contains("\r\n") {
         patched.replace("\r\n", "\n").replace('\n', "\r\n")
     } else {
@@ -122,7 +124,7 @@ fn patch_list(list: &mut Array, old: &Array, new: &Array) {
         |gap: String| gap.find('\n').map(|end| (gap[..end].to_owned(), gap[end..].to_owned()));
     let Some((mut comment, _)) = split(gap(list, at)) else {
         (0..removed).for_each(|_| _ = list.remove(at));
-        (at..).zip(&added).for_each(|(index, &value)| list.insert(index, value.clone()));
+        (at..).zip(&added).for_each(|(index, &value)| list.insert(index, laid_out(value)));
         if removed + added.len() > 0 && !list.to_string().contains('\n') {
             list.fmt();
             spread(list);
@@ -144,9 +146,14 @@ fn patch_list(list: &mut Array, old: &Array, new: &Array) {
     }
 }
 
-/// Gives each of several targets a line.
+/// A curve with more points than this no longer fits on one line.
+const MAX_POINTS_ON_A_LINE: usize = 7;
+
+/// Gives each of several targets a line, and each point of a long curve.
 fn spread(list: &mut Array) {
-    if list.len() > 1 && list.iter().all(Value::is_inline_table) {
+    let has_targets = list.len() > 1 && list.iter().all(Value::is_inline_table);
+    let is_long_curve = list.len() > MAX_POINTS_ON_A_LINE && list.iter().all(Value::is_array);
+    if has_targets || is_long_curve {
         list.iter_mut().for_each(|value| value.decor_mut().set_prefix("\n  "));
         list.set_trailing("\n");
         list.set_trailing_comma(true);
@@ -156,9 +163,18 @@ fn spread(list: &mut Array) {
 fn laid_out(value: &Value) -> Value {
     let mut value = value.clone();
     match &mut value {
-        Value::Array(list) => spread(list),
-        Value::InlineTable(group) => {
-            group.get_mut("targets").and_then(Value::as_array_mut).into_iter().for_each(spread)
+        Value::Array(list) => {
+            for inner in list.iter_mut() {
+                *inner = laid_out(inner);
+            }
+            spread(list);
+        }
+        Value::InlineTable(table) => {
+            // Factors are the default, so a new group need not say so.
+            table.retain(|key, value| key != "mode" || value.as_str() != Some("factor"));
+            for (_, inner) in table.iter_mut() {
+                *inner = laid_out(inner);
+            }
         }
         _ => {}
     }

@@ -6,12 +6,12 @@ use super::{Progress, Runner};
 use crate::error::Result;
 
 /// Plays a trial only once, however many grids it is part of.
-pub(crate) struct Remembering<'a> {
+pub(crate) struct CachingRunner<'a> {
     runner: &'a mut dyn Runner,
     outcomes: HashMap<String, Outcome>,
 }
 
-impl<'a> Remembering<'a> {
+impl<'a> CachingRunner<'a> {
     pub(crate) fn new(runner: &'a mut dyn Runner) -> Self {
         Self { runner, outcomes: HashMap::new() }
     }
@@ -26,7 +26,7 @@ impl<'a> Remembering<'a> {
     }
 }
 
-impl Runner for Remembering<'_> {
+impl Runner for CachingRunner<'_> {
     fn greeting(&self) -> &Greeting {
         self.runner.greeting()
     }

@@ -7,14 +7,14 @@ const INTEGER_LIMIT: u32 = 1 << 31;
 /// The most trials that one job may ask for.
 pub(crate) const MAX_TRIALS: usize = 100_000_000;
 
-/// Hands out players, none of them twice, and seeds for their rounds.
+/// Hands out simulated players, none of them twice, and seeds for their rounds.
 #[derive(Debug, Clone)]
-pub(crate) struct Cast {
+pub(crate) struct SeedSource {
     next_player: u32,
     pub(crate) rng: Pcg64Mcg,
 }
 
-impl Cast {
+impl SeedSource {
     pub(crate) fn new(seed: u64) -> Self {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         Self { next_player: rng.random_range(0..INTEGER_LIMIT / 2), rng }

@@ -1,0 +1,182 @@
+//! Games that are awkward to calibrate, each with an exact mean score.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use lagfair::trial::{Attribute, Game, Greeting, Outcome, Score, Trial, Values};
+use lagfair::{Compensator, Profile};
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Binomial, Exp1, Pareto, StandardNormal};
+use rand_pcg::Pcg64Mcg;
+
+/// The mean score as a ratio to local play, from the latency in ms and the factors `a`, `b` and so on.
+type Mean = fn(f64, &[f64]) -> f64;
+
+/// How a round's score varies around its mean.
+#[derive(Debug, Clone, Copy)]
+pub enum Luck {
+    /// Log-normal with this spread, and the same for every round with one seed.
+    Shared(f64),
+    /// Log-normal with this spread, and drawn afresh for every trial.
+    Fresh(f64),
+    /// The hits of this many shots, at this hit rate in local play.
+    Shots(u64, f64),
+    /// The time until the first mistake.
+    Survival,
+    /// Pareto, with a tail so heavy that its third moment is infinite.
+    HeavyTail,
+    /// The round's time. All that makes the mean longer is a rare time-out at ten times the usual.
+    Timeouts,
+}
+
+pub struct Awkward {
+    greeting: Greeting,
+    mean: Mean,
+    luck: Luck,
+}
+
+/// Parity takes a factor of 1 + ms / 140.
+fn plain(ms: f64, factor: f64) -> f64 {
+    (factor / (1.0 + ms / 140.0)).powf(0.7)
+}
+
+fn after(ms: f64, edge_ms: f64, ratio: f64) -> f64 {
+    if ms < edge_ms { 1.0 } else { ratio }
+}
+
+fn rounded(value: f64, step: f64) -> f64 {
+    (value / step).round() * step
+}
+
+/// Rises to `height` at a factor of `peak`, and falls again.
+fn hump(factor: f64, peak: f64, height: f64) -> f64 {
+    height.powf(1.0 - (factor.ln() / peak.ln() - 1.0).powi(2))
+}
+
+/// The hit rate rises toward a ceiling, and harm starts slowly.
+fn hits(ms: f64, factor: f64) -> f64 {
+    let rate = |radius: f64| 1.0 - (-0.8 * radius * radius).exp();
+    rate(factor / (ms / 110.0).hypot(1.0)) / rate(1.0)
+}
+
+pub fn all() -> Vec<Awkward> {
+    use Luck::{Fresh, HeavyTail, Shared, Shots, Survival, Timeouts};
+    let games: [(&str, usize, Luck, Mean); 26] = [
+        ("smooth", 1, Fresh(0.12), |ms, f| plain(ms, f[0])),
+        ("smooth, shared luck", 1, Shared(0.3), |ms, f| plain(ms, f[0])),
+        ("cliff", 1, Shared(0.15), |ms, f| f[0].powf(0.7) * after(ms, 83.0, 0.6)),
+        ("small cliff", 1, Fresh(0.1), |ms, f| plain(ms, f[0]) * after(ms, 171.0, 0.88)),
+        ("cliff at the end", 1, Fresh(0.1), |ms, f| plain(ms, f[0]) * after(ms, 243.0, 0.9)),
+        ("notch", 1, Fresh(0.1), |ms, f| {
+            plain(ms, f[0]) * after((ms - 131.0).abs(), 3.0, 1.0 / 0.85) * 0.85
+        }),
+        ("frames at 60 Hz", 1, Fresh(0.1), |ms, f| plain((ms * 0.06).ceil() / 0.06, f[0])),
+        ("nearest frame, 30 Hz", 1, Fresh(0.1), |ms, f| plain(rounded(ms, 100.0 / 3.0), f[0])),
+        ("whole frames, steep", 1, Fresh(0.1), |ms, f| {
+            plain((ms * 0.06).floor() / 0.06, f[0]).powi(2)
+        }),
+        ("size in quarters", 1, Shared(0.15), |ms, f| plain(ms, rounded(f[0], 0.25))),
+        ("size in sixths", 1, Fresh(0.1), |ms, f| plain(ms, rounded(f[0], 1.0 / 6.0))),
+        ("size in twentieths", 1, Fresh(0.1), |ms, f| plain(ms, rounded(f[0], 0.05))),
+        ("hump", 1, Fresh(0.1), |ms, f| hump(f[0], 2.0, 1.6) * plain(ms, 1.0)),
+        ("hump, within reach", 1, Shared(0.15), |ms, f| hump(f[0], 2.2, 2.6) * plain(ms, 1.0)),
+        ("ceiling", 1, Fresh(0.08), |ms, f| plain(ms, f[0]).min(1.0)),
+        ("limit too low", 1, Fresh(0.1), |ms, f| plain(3.0 * ms, f[0])),
+        ("latency helps", 1, Fresh(0.1), |ms, f| f[0].sqrt() * (1.0 + ms / 2500.0)),
+        ("hit rate", 1, Shots(60, 0.55), |ms, f| hits(ms, f[0])),
+        ("win or lose", 1, Shots(1, 0.55), |ms, f| hits(ms, f[0])),
+        ("nearly always won", 1, Shots(1, 0.97), |ms, f| {
+            (1.0 - 0.03_f64.powf(plain(ms, f[0]))) / 0.97
+        }),
+        ("survival", 1, Survival, |ms, f| plain(ms, f[0]).powi(2)),
+        ("heavy tail", 1, HeavyTail, |ms, f| plain(ms, f[0])),
+        ("time-outs", 1, Timeouts, |ms, f| (1.0 + 0.09 * plain(ms, f[0]).powi(-3)) / 1.09),
+        ("harmful attribute", 2, Fresh(0.1), |ms, f| plain(ms, f[0]) / f[1].sqrt()),
+        ("two of ten matter", 10, Fresh(0.1), |ms, f| {
+            plain(ms, f[2] * f[7].sqrt()) / f[4].powf(0.2)
+        }),
+        ("help only together", 2, Fresh(0.1), |ms, f| plain(ms, f[0].min(f[1]))),
+    ];
+    games
+        .into_iter()
+        .map(|(name, attributes, luck, mean)| Awkward::new(name, attributes, luck, mean))
+        .collect()
+}
+
+impl Awkward {
+    pub fn new(name: &str, attributes: usize, luck: Luck, mean: Mean) -> Self {
+        let names = ('a'..='z').take(attributes);
+        let attributes: Vec<_> =
+            names.map(|name| Attribute::larger(&name.to_string(), 4.0)).collect();
+        let score = if matches!(luck, Luck::Timeouts) {
+            Score::lower("time")
+        } else {
+            Score::higher("points")
+        };
+        Self { greeting: Greeting::new(name, attributes, score), mean, luck }
+    }
+
+    /// Returns the true ratio to local play for a game that has loaded `profile`.
+    pub fn truth(&self, profile: &Profile, latency_ms: f64) -> f64 {
+        let mut player = Compensator::new(profile.clone());
+        player.set_override(Some(latency_ms));
+        player.settle();
+        let factors: Vec<f64> =
+            self.greeting.attributes.iter().map(|each| player.scale(&each.name, 1.0)).collect();
+        (self.mean)(latency_ms, &factors)
+    }
+
+    /// Returns the largest true parity error at any whole latency up to `up_to_ms`.
+    pub fn worst_error(&self, profile: &Profile, up_to_ms: f64) -> f64 {
+        (1..=up_to_ms as u32)
+            .map(|ms| (self.truth(profile, ms.into()) - 1.0).abs())
+            .fold(0.0, f64::max)
+    }
+}
+
+fn fresh_rng(seed: u32, latency_ms: f64, scales: &Values) -> Pcg64Mcg {
+    let mut hasher = DefaultHasher::new();
+    (seed, latency_ms.to_bits()).hash(&mut hasher);
+    scales.values().for_each(|scale| scale.to_bits().hash(&mut hasher));
+    Pcg64Mcg::seed_from_u64(hasher.finish())
+}
+
+fn log_normal(rng: &mut Pcg64Mcg, spread: f64) -> f64 {
+    (spread * (rng.sample::<f64, _>(StandardNormal) - spread / 2.0)).exp()
+}
+
+impl Game for Awkward {
+    fn greeting(&self) -> &Greeting {
+        &self.greeting
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, String> {
+        self.greeting.check_trial(trial)?;
+        let factors: Vec<f64> = trial.scales.values().copied().collect();
+        let mean = (self.mean)(trial.latency_ms, &factors);
+        let skill = log_normal(&mut Pcg64Mcg::seed_from_u64(trial.player.into()), 0.2);
+        let mut rng = fresh_rng(trial.seed, trial.latency_ms, &trial.scales);
+        let score = match self.luck {
+            Luck::Shared(spread) => {
+                skill * mean * log_normal(&mut Pcg64Mcg::seed_from_u64(trial.seed.into()), spread)
+            }
+            Luck::Fresh(spread) => skill * mean * log_normal(&mut rng, spread),
+            Luck::Shots(shots, rate) => {
+                let hits = Binomial::new(shots, (rate * mean).min(1.0))
+                    .map_err(|error| error.to_string())?;
+                rng.sample(hits) as f64
+            }
+            Luck::Survival => skill * mean * rng.sample::<f64, _>(Exp1),
+            Luck::HeavyTail => {
+                let tail = Pareto::new(1.0, 2.8).map_err(|error| error.to_string())?;
+                skill * mean * rng.sample::<f64, _>(tail)
+            }
+            Luck::Timeouts => {
+                let chance = ((1.09 * mean - 1.0) / 9.0).clamp(0.0, 1.0);
+                skill
+                    * log_normal(&mut rng, 0.03)
+                    * if rng.random_bool(chance) { 10.0 } else { 1.0 }
+            }
+        };
+        Ok(Outcome::new(score))
+    }
+}

@@ -1,0 +1,172 @@
+//! One latency, or one short stretch of latencies, that a check measures and judges by itself.
+
+use crate::measure::Measure;
+use crate::result::{CheckPoint, STRETCH_TOLERANCE, TOLERANCE, Verdict};
+use crate::stats::{Estimate, PairedTally};
+
+/// A probe is judged after every stage, and each look is a chance to be fooled. Intervals at this
+/// level still hold the truth 95% of the time when the probe stops, as Pocock's boundary does.
+const CONFIDENCE_PER_LOOK: f64 = 0.984;
+/// Any of dozens of probes can fail the whole check at any look, so failing needs this level.
+const CONFIDENCE_TO_FAIL: f64 = 0.9998;
+/// A probe cannot pass with fewer players than this.
+pub(super) const MIN_PLAYERS_TO_PASS: usize = 12;
+/// A probe's noise is taken to be at least that of this many of the check's most surprising round.
+/// Otherwise a probe that has not yet met a rare event, such as a time-out, would seem precise.
+const ASSUMED_SURPRISES: f64 = 3.0;
+/// An interval that the rounds do not bound is reported with this margin.
+const UNBOUNDED_MARGIN: f64 = 10.0;
+/// A probe is likely to pass once its margin is down to this share of its limit.
+const PASSING_SHARE_OF_LIMIT: f64 = 0.7;
+
+/// What the calibration claims about the score at a latency.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Claim {
+    Parity,
+    /// Parity is out of reach, but lag must not pay.
+    NoEasier,
+    /// The stated target is below local play, and latency has not brought the score down to it yet.
+    NoHarder,
+}
+
+/// How scores become ratios to the goal.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Yardstick<'a> {
+    pub(super) measure: &'a Measure,
+    pub(super) target: Option<f64>,
+    /// The largest deviation of a paired score that the check has seen, in the score's own unit.
+    pub(super) surprise: f64,
+}
+
+impl Yardstick<'_> {
+    /// Returns the ratio to local play, or with `target` to that score.
+    fn ratio(&self, tally: &PairedTally, target: Option<f64>, confidence: f64) -> Estimate {
+        let critical = lagfair_stats::margin(1.0, tally.count() as f64 - 1.0, confidence);
+        let extra = |weight: f64| {
+            (ASSUMED_SURPRISES * self.surprise.powi(2) - tally.squares(weight)).max(0.0)
+        };
+        let ratio = match (target, self.measure.score.span) {
+            (Some(target), _) => {
+                let mean = tally.difference(0.0, critical, extra(0.0));
+                Some(mean.map(|score| self.measure.ratio(score, target)))
+            }
+            (None, Some(span)) => {
+                Some(tally.difference(1.0, critical, extra(1.0)).map(|gap| 1.0 + gap / span))
+            }
+            (None, None) => tally.ratio(critical, extra(1.0)),
+        };
+        let bounded = ratio.filter(|ratio| ratio.margin() <= UNBOUNDED_MARGIN);
+        bounded.unwrap_or_else(|| {
+            let value =
+                self.measure.ratio(tally.score.value(), target.unwrap_or(tally.local.value()));
+            Estimate::around(if value.is_finite() { value } else { 1.0 }, UNBOUNDED_MARGIN)
+        })
+    }
+
+    /// Returns the difference in score that counts as 100%.
+    pub(super) fn unit(&self, tally: &PairedTally) -> f64 {
+        self.measure.score.span.or(self.target).unwrap_or(tally.local.value().abs())
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Probe {
+    /// Its players take these in turn.
+    pub(super) latencies_ms: Vec<f64>,
+    pub(super) claim: Claim,
+    pub(super) is_row: bool,
+    pub(super) tally: PairedTally,
+    lowest_gap: f64,
+    highest_gap: f64,
+    pub(super) verdict: Verdict,
+}
+
+impl Probe {
+    pub(super) fn new(latencies_ms: Vec<f64>, claim: Claim, is_row: bool) -> Self {
+        Self {
+            latencies_ms,
+            claim,
+            is_row,
+            tally: PairedTally::default(),
+            lowest_gap: f64::INFINITY,
+            highest_gap: f64::NEG_INFINITY,
+            verdict: Verdict::Inconclusive,
+        }
+    }
+
+    pub(super) fn players(&self) -> usize {
+        self.tally.count()
+    }
+
+    /// Returns the latency for the player who comes `ahead` places after the next one.
+    pub(super) fn latency_ms(&self, ahead: usize) -> f64 {
+        self.latencies_ms[(self.players() + ahead) % self.latencies_ms.len()]
+    }
+
+    /// Records the next player's score, and their local score with the same seed.
+    pub(super) fn add(&mut self, score: f64, local: f64) {
+        self.lowest_gap = self.lowest_gap.min(score - local);
+        self.highest_gap = self.highest_gap.max(score - local);
+        self.tally.add(score, local);
+    }
+
+    /// Returns how far the most surprising round lay from this probe's mean gap to local play.
+    pub(super) fn surprise(&self) -> f64 {
+        let mean = self.tally.score.value() - self.tally.local.value();
+        f64::max(self.highest_gap - mean, mean - self.lowest_gap).max(0.0)
+    }
+
+    pub(super) fn against_local(&self, yardstick: Yardstick) -> Estimate {
+        yardstick.ratio(&self.tally, None, CONFIDENCE_PER_LOOK)
+    }
+
+    /// Returns the part of the distance from parity that goes against the claim.
+    pub(super) fn error(&self, ratio: f64, yardstick: Yardstick) -> f64 {
+        let ease = yardstick.measure.sign() * (ratio - 1.0);
+        match self.claim {
+            Claim::Parity => ease.abs(),
+            Claim::NoEasier => ease.max(0.0),
+            Claim::NoHarder => (-ease).max(0.0),
+        }
+    }
+
+    /// Returns the smallest error that the rounds leave room for, at the level needed to fail.
+    pub(super) fn proven_error(&self, yardstick: Yardstick) -> f64 {
+        let ratio = yardstick.ratio(&self.tally, yardstick.target, CONFIDENCE_TO_FAIL);
+        self.error(1.0_f64.clamp(ratio.low, ratio.high), yardstick)
+    }
+
+    fn limit(&self) -> f64 {
+        if self.is_row { TOLERANCE } else { STRETCH_TOLERANCE }
+    }
+
+    pub(super) fn judge(&mut self, yardstick: Yardstick) {
+        let ratio = self.point(yardstick).score;
+        let largest_error = self.error(ratio.low, yardstick).max(self.error(ratio.high, yardstick));
+        let is_within =
+            largest_error <= self.limit() && self.error(ratio.value, yardstick) <= TOLERANCE;
+        if self.proven_error(yardstick) > TOLERANCE {
+            self.verdict = Verdict::Fail;
+        } else if is_within && self.players() >= MIN_PLAYERS_TO_PASS {
+            self.verdict = Verdict::Pass;
+        }
+    }
+
+    /// Estimates how many more players this probe needs to pass, if the profile is right.
+    pub(super) fn missing_players(&self, yardstick: Yardstick) -> f64 {
+        let margin = self.point(Yardstick { surprise: 0.0, ..yardstick }).score.margin();
+        let played = self.players() as f64;
+        let needed = played * (margin / (PASSING_SHARE_OF_LIMIT * self.limit())).powi(2);
+        if self.claim == Claim::Parity { (needed - played).max(0.0) } else { 0.0 }
+    }
+
+    pub(super) fn point(&self, yardstick: Yardstick) -> CheckPoint {
+        CheckPoint {
+            from_ms: self.latencies_ms.iter().copied().fold(f64::MAX, f64::min),
+            to_ms: self.latencies_ms.iter().copied().fold(0.0, f64::max),
+            players: self.players(),
+            score: yardstick.ratio(&self.tally, yardstick.target, CONFIDENCE_PER_LOOK),
+            verdict: self.verdict,
+        }
+    }
+}

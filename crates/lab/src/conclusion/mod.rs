@@ -1,0 +1,113 @@
+//! From fitted models to the curve that ships, and to what can be said of it.
+
+mod evidence;
+mod reach;
+mod shape;
+
+pub(crate) use evidence::Evidence;
+use evidence::Finding;
+use lagfair::trial::HelpRange;
+use shape::{Help, Reason};
+
+use crate::error::{Error, Result};
+use crate::latencies::{CURVE_STEPS, round_latencies};
+use crate::result::{CurvePoint, FittedCurve};
+use crate::stats::{Estimate, Z_95};
+
+impl Evidence<'_> {
+    /// Returns the curve, with a point at each of `row_latencies_ms` among others.
+    ///
+    /// `expects_help` says that a developer chose these groups as help, and that people's rounds
+    /// are too few to prove it anew.
+    pub(crate) fn curve(
+        &self,
+        range: &HelpRange,
+        row_latencies_ms: &[f64],
+        expects_help: bool,
+    ) -> Result<FittedCurve> {
+        let link = self.surface.link;
+        let mut fixed_ms = [&round_latencies(self.top_ms, CURVE_STEPS), row_latencies_ms].concat();
+        if self.needs_help_at_once() {
+            fixed_ms.push(1.0);
+        }
+        let mut curve = self.points(range, &fixed_ms);
+        let furthest = curve.iter().map(|help| help.position.value).fold(0.0, f64::max);
+
+        let finding = self.finding(furthest, expects_help);
+        let notes = self.notes(&curve, finding);
+        match finding {
+            Finding::Helps => {}
+            Finding::NoDifference => {
+                for help in &mut curve {
+                    help.position = Estimate::exact(0.0);
+                    help.reason = Reason::Useless;
+                }
+            }
+            Finding::Harms => {
+                let moving = range.groups().iter().filter(|group| group.moves());
+                return Err(Error::Backfired(moving.map(|group| group.name.clone()).collect()));
+            }
+        }
+
+        let (reach, claimed_up_to_ms) = self.reach(&curve, finding == Finding::Helps);
+        let mut points = vec![CurvePoint::local(range)];
+        points.extend(curve.iter().map(|help| self.point(range, help)));
+        let goal = link.ratio(self.surface.goal.value);
+        Ok(FittedCurve { points, reach, claimed_up_to_ms, local_score: link.local, goal, notes })
+    }
+
+    /// A stated score above the local one needs its help from the first millisecond.
+    fn needs_help_at_once(&self) -> bool {
+        self.surface.link.sign * self.surface.goal.value > 0.0
+    }
+
+    fn point(&self, range: &HelpRange, help: &Help) -> CurvePoint {
+        let Help { latency_ms, position, reason } = *help;
+        let is_at_parity = reason == Reason::Parity && position.value > 0.0;
+        let helped = if is_at_parity {
+            let margin = Z_95 * self.surface.error(latency_ms, position.value);
+            Estimate::around(self.surface.goal.value, margin)
+        } else {
+            self.effect(latency_ms, position.value)
+        };
+        let ratio = |effect: Estimate| effect.map(|effect| self.surface.link.ratio(effect));
+        let unhelped = self.effect(latency_ms, 0.0);
+        CurvePoint::new(latency_ms, range, position, ratio(unhelped), ratio(helped))
+    }
+
+    fn notes(&self, curve: &[Help], finding: Finding) -> Vec<String> {
+        if finding != Finding::Helps {
+            let note = "Scaling made no measurable difference, so the profile gives no help.";
+            return vec![note.to_owned()];
+        }
+        let mut notes = Vec::new();
+        let runs = curve.chunk_by(|a, b| a.reason == b.reason);
+        for run in runs.filter(|run| run[0].reason == Reason::Useless) {
+            let from_ms = run[0].latency_ms;
+            let to_ms = run[run.len() - 1].latency_ms;
+            notes.push(format!(
+                "From {from_ms} to {to_ms} ms help did nothing for the score, or made it worse, so the profile gives none there."
+            ));
+        }
+        let is_past_reach = |help: &Help| help.reason == Reason::Closest;
+        if curve.iter().any(|help| is_past_reach(help) && help.position.value < 1.0) {
+            notes.push(
+                "Help works best below its limit, so the profile stops at that amount.".to_owned(),
+            );
+        } else if curve[0].reason == Reason::Parity && self.is_at_ceiling(curve[0].latency_ms) {
+            notes.push(
+                "Even the most help barely beats local play, so this score cannot tell when help is too much, and \
+                 the profile may give more than is needed. Calibrate a harder level, or by another score."
+                    .to_owned(),
+            );
+        }
+        if self.needs_help_at_once() {
+            notes.push(
+                "The stated score is better than local play's, so any latency at all makes this game easier. \
+                 To avoid that, put the help at 1 ms into the game's own values and calibrate again."
+                    .to_owned(),
+            );
+        }
+        notes
+    }
+}

@@ -1,0 +1,152 @@
+//! The amount of help at each latency, and the points that a profile needs to follow it.
+
+use lagfair::trial::HelpRange;
+
+use super::evidence::{Evidence, NEGLIGIBLE};
+use crate::latencies::{CURVE_STEPS, round_latencies};
+use crate::model::{ParityCurve, Surface};
+use crate::stats::{self, Estimate, Z_95};
+
+/// The share of its reach over which a curve rises to the help that follows that reach.
+const EASING: f64 = 0.25;
+/// That rise may make the game this much easier than the goal, and no more.
+const MAX_EASING_SURPLUS: f64 = 0.01;
+
+/// The help at one latency.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Help {
+    pub(crate) latency_ms: f64,
+    /// The share of the most help.
+    pub(crate) position: Estimate,
+    pub(crate) reason: Reason,
+}
+
+/// Why a latency gets the help that it gets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reason {
+    /// It restores the score.
+    Parity,
+    /// Nothing restores the score, and this comes closest.
+    Closest,
+    /// Help does nothing here, so there is none.
+    Useless,
+}
+
+impl Evidence<'_> {
+    /// Returns the help at each of `latencies_ms`, which must rise.
+    pub(crate) fn help_at(&self, range: &HelpRange, latencies_ms: &[f64]) -> Vec<Help> {
+        let within_reach = latencies_ms.iter().rposition(|&ms| self.surface.shortfall(ms) < 0.0);
+        let (near_ms, far_ms) = latencies_ms.split_at(within_reach.map_or(0, |last| last + 1));
+        let mut curve = self.parity_curve(range, near_ms);
+        for &latency_ms in far_ms {
+            curve.push(Help {
+                latency_ms,
+                position: self.closest(latency_ms),
+                reason: Reason::Closest,
+            });
+        }
+        ease_into_closest(&mut curve, self.surface);
+        self.withdraw_useless_help(&mut curve);
+        curve
+    }
+
+    fn parity_curve(&self, range: &HelpRange, latencies_ms: &[f64]) -> Vec<Help> {
+        let Some(&reach_ms) = latencies_ms.last() else { return Vec::new() };
+        let fit = ParityCurve::refine(self.surface, self.observations, reach_ms, log_range(range));
+        let raw: Vec<Estimate> = latencies_ms.iter().map(|&ms| fit.position(ms)).collect();
+        let most = if reach_ms < self.top_ms { self.best_position(reach_ms) } else { 1.0 };
+        let most = most.max(self.surface.position_for(reach_ms, 0.0));
+        let rising = stats::isotonic(raw.iter().map(|position| position.value.clamp(0.0, most)));
+        let help = |index: usize| {
+            let value = rising[index];
+            let low = raw[index].low.clamp(0.0, value);
+            let high = raw[index].high.clamp(value, 1.0);
+            let position = Estimate { value, low, high };
+            Help { latency_ms: latencies_ms[index], position, reason: Reason::Parity }
+        };
+        (0..raw.len()).map(help).collect()
+    }
+
+    fn closest(&self, latency_ms: f64) -> Estimate {
+        let value = self.best_position(latency_ms);
+        if self.is_clearly_short(latency_ms) {
+            return Estimate::exact(value);
+        }
+        // Parity may be within reach after all, and then less help would do.
+        let margin = Z_95 * self.surface.error(latency_ms, value);
+        Estimate {
+            value,
+            low: self.surface.position_for(latency_ms, -margin).min(value),
+            high: value,
+        }
+    }
+
+    /// Takes help away where the game is clearly too hard and the data shows that help does nothing.
+    ///
+    /// At lower latencies the harm is too small to be clear, so the withdrawal spreads downward for
+    /// as long as help still does nothing.
+    fn withdraw_useless_help(&self, curve: &mut [Help]) {
+        let mut is_withdrawing = false;
+        for help in curve.iter_mut().rev() {
+            let may_be_useless = is_withdrawing || self.is_clearly_short(help.latency_ms);
+            is_withdrawing = may_be_useless
+                && self.does_nothing(help.latency_ms, self.easiest_position(help.latency_ms))
+                && self.does_nothing(help.latency_ms, help.position.value);
+            if is_withdrawing {
+                help.position = Estimate::exact(0.0);
+                help.reason = Reason::Useless;
+            }
+        }
+    }
+
+    /// Returns the help at each of `fixed_ms`, and between two of them where a straight line would
+    /// miss the curve by enough to change the score.
+    pub(super) fn points(&self, range: &HelpRange, fixed_ms: &[f64]) -> Vec<Help> {
+        let mut fine_ms = [fixed_ms, &round_latencies(self.top_ms, 10 * CURVE_STEPS)].concat();
+        fine_ms.sort_by(f64::total_cmp);
+        fine_ms.dedup();
+        let fine = self.help_at(range, &fine_ms);
+
+        let mut points = Vec::new();
+        let mut start = (0.0, 0.0);
+        for stretch in fine.split_inclusive(|help| fixed_ms.contains(&help.latency_ms)) {
+            let end = stretch[stretch.len() - 1];
+            let chord = [start, (end.latency_ms, end.position.value)];
+            let miss = |help: &Help| {
+                let ease = |position: f64| self.surface.ease(help.latency_ms, position);
+                let on_chord = stats::interpolate(&chord, help.latency_ms);
+                (ease(help.position.value) - ease(on_chord)).abs()
+            };
+            let worst = stretch.iter().max_by(|a, b| miss(a).total_cmp(&miss(b)));
+            points.extend(worst.filter(|help| miss(help) > NEGLIGIBLE));
+            points.push(end);
+            start = chord[1];
+        }
+        points
+    }
+}
+
+/// Where help levels off, the parity curve ends well below the help that follows it. Scores barely
+/// differ between the two, but a player would see the world leap at one latency. So the curve rises
+/// to meet that help over the last part of its reach.
+fn ease_into_closest(curve: &mut [Help], surface: &Surface) {
+    let Some(last) = curve.iter().rposition(|help| help.reason == Reason::Parity) else { return };
+    let [within, beyond, ..] = curve[last..] else { return };
+    let gap = (beyond.position.value - within.position.value).max(0.0);
+    for help in &mut curve[..=last] {
+        let progress = ((help.latency_ms / within.latency_ms - 1.0) / EASING + 1.0).max(0.0);
+        let mut eased = help.position.value + gap * progress * progress;
+        if surface.shortfall(help.latency_ms) < -MAX_EASING_SURPLUS {
+            eased = eased.min(surface.position_for(help.latency_ms, MAX_EASING_SURPLUS));
+        }
+        help.position.value = help.position.value.max(eased);
+        help.position.high = help.position.high.max(help.position.value);
+    }
+}
+
+/// Returns the logarithm of the largest factor that the range spans, kept within what games use.
+fn log_range(range: &HelpRange) -> f64 {
+    let spans = range.groups().iter().map(|group| group.value_at(1.0) / group.value_at(0.0));
+    let logs = spans.map(|span| libm::log(span).abs()).filter(|log| log.is_finite() && *log > 0.0);
+    logs.reduce(f64::max).unwrap_or(1.0).clamp(0.1, 7.0)
+}

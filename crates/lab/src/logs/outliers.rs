@@ -1,0 +1,194 @@
+//! Finds the few rounds whose values look mistyped. Each one that is left out is named in a note.
+
+use std::collections::BTreeSet;
+
+use super::levels::Levels;
+use super::record::{RoundLog, RoundRecord};
+use crate::model::Observation;
+use crate::stats;
+
+/// A smaller log than this cannot show what is usual.
+const MIN_ROUNDS: usize = 20;
+/// If more than one round in this many is odd, such rounds are part of the game.
+const ROUNDS_PER_OUTLIER: usize = 30;
+/// A latency or a scale is mistyped if only one round has it, and it is this many times beyond
+/// those of all the other rounds.
+const MISTYPED_RATIO: f64 = 3.0;
+/// A score is wild if it is this many robust standard deviations from what is usual for its player
+/// and condition, and at least `MISTYPED_RATIO` times too large or too small.
+const WILD_DEVIATIONS: f64 = 6.0;
+/// A wild score is left out only if its squared deviation is this share of that of all the usual
+/// rounds together. Any less, and it hardly moves the curve.
+const MIN_INFLUENCE: f64 = 0.2;
+const MAX_NAMED: usize = 10;
+const POLISH_SWEEPS: usize = 3;
+/// In a normal distribution, nine absolute deviations in ten are below this many standard deviations.
+const NORMAL_90TH: f64 = 1.645;
+const ADVICE: &str = "Correct it, or add --keep-outliers if it is right.";
+
+/// Leaves out a round whose latency or scale lies far beyond all others. It would otherwise set
+/// the end of the curve or the limit of the help all by itself.
+pub(super) fn leave_out_mistyped_conditions(log: &mut RoundLog) {
+    leave_out_lone_extreme(log, "a latency", |round| round.latency_ms, false);
+    for index in 0..log.scales.len() {
+        let name = format!("a `{}`", log.scales[index].name);
+        leave_out_lone_extreme(log, &name, |round| round.scales[index], false);
+        leave_out_lone_extreme(log, &name, |round| round.scales[index], true);
+    }
+}
+
+fn leave_out_lone_extreme(
+    log: &mut RoundLog,
+    name: &str,
+    value: impl Fn(&RoundRecord) -> f64,
+    is_low: bool,
+) {
+    let sign = if is_low { -1.0 } else { 1.0 };
+    let extreme_among = |skipped: Option<usize>| {
+        let others = (0..log.rounds.len()).filter(|&index| Some(index) != skipped);
+        others.max_by(|&a, &b| {
+            (sign * value(&log.rounds[a])).total_cmp(&(sign * value(&log.rounds[b])))
+        })
+    };
+    let Some(first) = extreme_among(None).filter(|_| log.rounds.len() >= MIN_ROUNDS) else {
+        return;
+    };
+    let Some(second) = extreme_among(Some(first)) else { return };
+    let extreme = value(&log.rounds[first]);
+    let next = value(&log.rounds[second]);
+    // Offsets come arbitrarily close to zero, so only a factor can be too low.
+    let is_mistyped = if is_low {
+        (0.1..=1.0).contains(&next) && extreme < next / MISTYPED_RATIO && extreme != 0.0
+    } else {
+        next > 0.0 && extreme > next * MISTYPED_RATIO
+    };
+    if is_mistyped {
+        let round = log.rounds.remove(first);
+        let place = log.place_of(&round);
+        log.notes.push(format!(
+            "{place} was left out: it has {name} of {extreme}, and no other round goes beyond {next}. {ADVICE}"
+        ));
+    }
+}
+
+/// Names each round whose score is wildly unlike the others, and leaves it out if it would move the
+/// curve by itself. `observations` has one entry for each of the log's rounds.
+pub(super) fn handle_wild_scores(
+    log: &mut RoundLog,
+    observations: &mut Vec<Observation>,
+    may_leave_out: bool,
+) {
+    let Some(usual) = UsualScores::of(observations) else { return };
+    let wild: Vec<usize> = (0..observations.len()).filter(|&index| usual.is_wild(index)).collect();
+    if wild.len() > observations.len().div_ceil(ROUNDS_PER_OUTLIER) {
+        return;
+    }
+    let square = |index: usize| (observations[index].score - usual.expected[index]).powi(2);
+    let tame = (0..observations.len()).filter(|&index| !usual.is_wild(index));
+    let tame_squares: f64 = tame.map(square).sum();
+
+    let mut left_out = BTreeSet::new();
+    let mut by_size = wild;
+    by_size.sort_by(|&a, &b| square(b).total_cmp(&square(a)));
+    for (rank, &index) in by_size.iter().enumerate() {
+        let score = observations[index].score;
+        // A score of zero is far more often a lost round than a slip of the finger.
+        let is_left_out =
+            may_leave_out && score != 0.0 && square(index) >= MIN_INFLUENCE * tame_squares;
+        let place = log.place_of(&log.rounds[index]);
+        let expected = crate::report::short(usual.expected[index]);
+        let finding = format!("its score is {score}, where about {expected} is usual");
+        if is_left_out {
+            left_out.insert(index);
+        }
+        if rank < MAX_NAMED && is_left_out {
+            log.notes.push(format!("{place} was left out: {finding}. {ADVICE}"));
+        } else if rank < MAX_NAMED {
+            log.notes.push(format!("{place} was kept, but check it: {finding}."));
+        }
+    }
+    if by_size.len() > MAX_NAMED {
+        let all = by_size.len();
+        let dropped = left_out.len();
+        log.notes
+            .push(format!("In all, {all} rounds have such scores, and {dropped} were left out."));
+    }
+    for &index in left_out.iter().rev() {
+        log.rounds.remove(index);
+        observations.remove(index);
+    }
+}
+
+/// What is usual for each round's player and condition, by Tukey's median polish.
+struct UsualScores {
+    expected: Vec<f64>,
+    residuals: Vec<f64>,
+    /// A residual beyond this is wild.
+    threshold: f64,
+}
+
+impl UsualScores {
+    fn of(observations: &[Observation]) -> Option<Self> {
+        let mut scores: Vec<f64> = observations.iter().map(|each| each.score).collect();
+        scores.sort_by(f64::total_cmp);
+        let median = *scores.get(scores.len() / 2)?;
+        let multiplies = scores[0] >= 0.0;
+        scores.dedup();
+        // With wins and losses, the rarer outcome is no mistake.
+        if observations.len() < MIN_ROUNDS || scores.len() <= 3 || (multiplies && median == 0.0) {
+            return None;
+        }
+        // This keeps the logarithm of a zero score finite.
+        let floor = median / 50.0;
+        let transform = |score: f64| if multiplies { libm::log(score + floor) } else { score };
+
+        let latencies = Levels::of_latencies(observations.iter().map(|each| each.latency_ms));
+        let positions = Levels::of_positions(observations.iter().map(|each| each.position));
+        let condition = |each: &Observation| {
+            latencies.index(each.latency_ms) * positions.count() + positions.index(each.position)
+        };
+        let conditions: Vec<usize> = observations.iter().map(condition).collect();
+        let players: Vec<usize> = observations.iter().map(|each| each.block).collect();
+        let mut residuals: Vec<f64> =
+            observations.iter().map(|each| transform(each.score)).collect();
+        subtract_medians(&mut residuals, &vec![0; observations.len()]);
+        for _ in 0..POLISH_SWEEPS {
+            subtract_medians(&mut residuals, &players);
+            subtract_medians(&mut residuals, &conditions);
+        }
+
+        let mut sizes: Vec<f64> = residuals.iter().map(|residual| residual.abs()).collect();
+        let deviation = stats::quantile(&mut sizes, 0.9) / NORMAL_90TH;
+        let mut threshold = WILD_DEVIATIONS * deviation;
+        if multiplies {
+            threshold = threshold.max(libm::log(MISTYPED_RATIO));
+        }
+        let expected = |(each, residual): (&Observation, &f64)| {
+            let usual = transform(each.score) - residual;
+            if multiplies { libm::exp(usual) - floor } else { usual }
+        };
+        let expected = observations.iter().zip(&residuals).map(expected).collect();
+        (threshold > 0.0).then_some(Self { expected, residuals, threshold })
+    }
+
+    fn is_wild(&self, index: usize) -> bool {
+        self.residuals[index].abs() > self.threshold
+    }
+}
+
+/// Subtracts from each value the median of its group. In a group of one or two, a wild value would
+/// pull the median to itself, so zero counts as a member there too.
+fn subtract_medians(values: &mut [f64], groups: &[usize]) {
+    let mut members = vec![Vec::new(); groups.iter().max().map_or(0, |last| last + 1)];
+    for (&value, &group) in values.iter().zip(groups) {
+        members[group].push(value);
+    }
+    let median = |members: &mut Vec<f64>| {
+        members.resize(members.len().max(3), 0.0);
+        stats::quantile(members, 0.5)
+    };
+    let medians: Vec<f64> = members.iter_mut().map(median).collect();
+    for (value, &group) in values.iter_mut().zip(groups) {
+        *value -= medians[group];
+    }
+}

@@ -1,0 +1,176 @@
+//! Logs as people really keep them: sorted, mistyped, in real units, or with few latencies.
+
+use lagfair::spec::Mode;
+use lagfair_lab::{Calibration, LogFile, LogOptions, ProfileFile, ScaleColumns, calibrate_rounds};
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_pcg::Pcg64Mcg;
+
+use crate::synthetic::linear;
+
+#[derive(Clone)]
+struct Round {
+    player: String,
+    latency_ms: f64,
+    jitter_ms: f64,
+    size: f64,
+    score: f64,
+}
+
+/// Eight people each play every pair of a latency and a size three times, in a shuffled order.
+fn played(latencies_ms: &[f64], sizes: &[f64], mean: impl Fn(f64, f64) -> f64) -> Vec<Round> {
+    let mut rng = Pcg64Mcg::seed_from_u64(11);
+    let mut rounds = Vec::new();
+    for person in 0..8 {
+        let first = rounds.len();
+        for &latency_ms in &latencies_ms.repeat(3) {
+            for &size in sizes {
+                let luck = (0.08 * rng.sample::<f64, _>(StandardNormal)).exp();
+                let score = (40.0 + 3.0 * f64::from(person)) * mean(latency_ms, size) * luck;
+                let player = format!("p{person}");
+                rounds.push(Round { player, latency_ms, jitter_ms: 0.0, size, score });
+            }
+        }
+        rounds[first..].shuffle(&mut rng);
+    }
+    rounds
+}
+
+fn usual() -> Vec<Round> {
+    played(&[0.0, 60.0, 120.0], &[1.0, 1.5, 2.5], linear)
+}
+
+fn size_column(base: Option<f64>) -> ScaleColumns<'static> {
+    ScaleColumns::One { column: "size", group: "size", base, mode: Mode::Factor }
+}
+
+fn calibrated_with(rounds: &[Round], scales: ScaleColumns, options: &LogOptions) -> Calibration {
+    let mut text = "player,latency_ms,jitter_ms,size,score\n".to_owned();
+    for Round { player, latency_ms, jitter_ms, size, score } in rounds {
+        text += &format!("{player},{latency_ms},{jitter_ms},{size},{score:.2}\n");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let log = LogFile {
+        path: folder.path().join("rounds.csv"),
+        latency_column: "latency_ms".to_owned(),
+        player_column: "player".to_owned(),
+        ..Default::default()
+    };
+    std::fs::write(&log.path, text).unwrap();
+    let found = calibrate_rounds(log.read("score", scales).unwrap(), options).unwrap();
+    assert!(!found.profile_text().contains(folder.path().to_str().unwrap()));
+    found
+}
+
+fn calibrated(rounds: &[Round]) -> Calibration {
+    calibrated_with(rounds, size_column(None), &LogOptions::default())
+}
+
+fn size_at(found: &Calibration, latency_ms: f64) -> f64 {
+    let group = found.profile().groups().iter().find(|group| group.name == "size");
+    group.unwrap().value_at(latency_ms, &|_| None)
+}
+
+#[test]
+fn the_order_of_the_rows_changes_nothing() {
+    let mut rounds = usual();
+    let as_played = calibrated(&rounds);
+    assert!((size_at(&as_played, 120.0) - 2.0).abs() < 0.1);
+    rounds.sort_by(|a, b| a.latency_ms.total_cmp(&b.latency_ms));
+    assert_eq!(calibrated(&rounds).groups, as_played.groups);
+    rounds.sort_by(|a, b| b.score.total_cmp(&a.score));
+    assert_eq!(calibrated(&rounds).groups, as_played.groups);
+}
+
+#[test]
+fn two_latencies_are_joined_by_a_gradual_curve() {
+    let found = calibrated(&played(&[0.0, 150.0], &[1.0, 1.5, 2.0, 3.0], linear));
+    for latency_ms in [25.0, 75.0, 125.0, 150.0] {
+        let score = linear(latency_ms, size_at(&found, latency_ms));
+        assert!((score - 1.0).abs() < 0.05, "{score} at {latency_ms} ms");
+    }
+}
+
+#[test]
+fn there_is_no_help_at_latencies_where_it_does_nothing() {
+    let mean =
+        |ms: f64, size: f64| (if ms < 150.0 { 1.0 } else { size.sqrt() }) / (1.0 + ms / 400.0);
+    let found = calibrated(&played(&[0.0, 50.0, 100.0, 200.0, 300.0], &[1.0, 2.0, 4.0], mean));
+    assert_eq!([size_at(&found, 50.0), size_at(&found, 100.0)], [1.0, 1.0]);
+    assert!((mean(300.0, size_at(&found, 300.0)) - 1.0).abs() < 0.06);
+}
+
+#[test]
+fn the_observed_means_are_reported_beside_the_fitted_ones() {
+    let found = calibrated(&usual());
+    assert_eq!(found.observed.len(), 9);
+    for mean in &found.observed {
+        let truth = linear(mean.latency_ms, mean.scales["size"]);
+        assert_eq!(mean.rounds, 24);
+        assert!((mean.observed.value / truth - 1.0).abs() < 0.07, "{mean:?}");
+    }
+    let page = found.report_html().to_lowercase();
+    assert!(page.contains("observed") && page.contains("fitted"));
+}
+
+#[test]
+fn a_mistyped_score_latency_or_size_is_named_and_does_not_move_the_curve() {
+    let clean = size_at(&calibrated(&usual()), 120.0);
+    let typos: [fn(&mut Round); 3] =
+        [|round| round.score *= 10.0, |round| round.latency_ms = 1200.0, |round| round.size = 25.0];
+    for typo in typos {
+        let mut rounds = usual();
+        typo(&mut rounds[40]);
+        let found = calibrated(&rounds);
+        assert!(found.notes.concat().contains("Line 42 (player p1)"), "{:?}", found.notes);
+        assert!((size_at(&found, 120.0) / clean - 1.0).abs() < 0.02);
+    }
+}
+
+#[test]
+fn a_player_called_total_is_kept() {
+    let mut rounds = usual();
+    for round in rounds.iter_mut().filter(|round| round.player == "p7") {
+        round.player = "Total".to_owned();
+    }
+    assert_eq!(calibrated(&rounds).trials, rounds.len());
+}
+
+#[test]
+fn sizes_in_real_units_give_the_same_factors() {
+    let mut rounds = usual();
+    let factors = calibrated(&rounds);
+    for round in &mut rounds {
+        round.size *= 32.0;
+    }
+    let pixels = calibrated_with(&rounds, size_column(Some(32.0)), &LogOptions::default());
+    assert_eq!(pixels.groups, factors.groups);
+}
+
+#[test]
+fn rounds_with_jitter_are_not_local_play() {
+    let mut rounds = usual();
+    let steady = calibrated(&rounds);
+    let shaky =
+        |round: &Round| Round { jitter_ms: 40.0, score: round.score / 2.0, ..round.clone() };
+    rounds.extend(usual().iter().filter(|round| round.latency_ms == 0.0).map(shaky));
+    assert_eq!(calibrated(&rounds).groups, steady.groups);
+}
+
+#[test]
+fn a_flat_group_is_skipped_and_a_second_calibration_agrees_with_the_first() {
+    let mut text = "version = 1\n[[group]]\nname = 'idle'\ncurve.points = [[100, 1]]\n\
+                    [[group]]\nname = 'size'\ncurve.points = [[120, 2.5]]"
+        .to_owned();
+    let mut sizes = Vec::new();
+    for _ in 0..2 {
+        let profile = ProfileFile::parse(text).unwrap();
+        let options = LogOptions { profile, ..Default::default() };
+        let scales = ScaleColumns::Groups(options.profile.profile());
+        let found = calibrated_with(&usual(), scales, &options);
+        sizes.push(size_at(&found, 120.0));
+        text = found.profile_text();
+    }
+    assert!((sizes[0] - 2.0).abs() < 0.1 && sizes[0] == sizes[1], "{sizes:?}");
+}

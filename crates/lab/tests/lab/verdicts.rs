@@ -1,0 +1,110 @@
+//! The check, against games that are built to fool it. The honesty benchmark runs many more seeds.
+
+use lagfair::trial::{Game, Greeting, Outcome, Trial};
+use lagfair_lab::{Calibration, InProcess, Options, STRETCH_TOLERANCE, Verdict, calibrate};
+
+use crate::awkward::{self, Awkward};
+use crate::synthetic::{Noise, Synthetic, linear};
+
+pub fn game_named(name: &str) -> Awkward {
+    awkward::all().into_iter().find(|game| game.greeting().game == name).unwrap()
+}
+
+fn calibrated(game: &(dyn Game + Sync), options: &Options) -> Calibration {
+    calibrate(&mut InProcess(game), options, &|| {}).unwrap()
+}
+
+#[test]
+fn default_options_pass_a_smooth_game_and_cover_every_millisecond() {
+    let game = game_named("smooth, shared luck");
+    let found = calibrated(&game, &Options::default());
+    let check = found.check.as_ref().unwrap();
+    assert_eq!((check.verdict, check.up_to_ms), (Verdict::Pass, 250.0));
+    assert!(game.worst_error(found.profile(), 250.0) < 0.02);
+    for latency_ms in (1..=250).map(f64::from) {
+        let mut points = check.points.iter();
+        assert!(points.any(|point| (point.from_ms..=point.to_ms).contains(&latency_ms)));
+    }
+    // Shared luck cancels, so the first stages are enough.
+    assert!(check.trials < 3000, "{}", check.trials);
+}
+
+#[test]
+fn an_error_between_the_rows_never_passes() {
+    let names = ["cliff", "cliff at the end", "notch", "nearest frame, 30 Hz", "size in quarters"];
+    for (seed, name) in (0..).zip(names) {
+        let game = game_named(name);
+        let found = calibrated(&game, &Options { seed, ..Default::default() });
+        assert!(game.worst_error(found.profile(), 250.0) > STRETCH_TOLERANCE, "{name}");
+        assert_ne!(found.verdict(), Some(Verdict::Pass), "{name}");
+    }
+}
+
+#[test]
+fn a_failure_says_where_it_is_and_leads_every_output() {
+    let found = calibrated(&game_named("cliff"), &Options::default());
+    let check = found.check.as_ref().unwrap();
+    let worst = check.worst.unwrap();
+    assert_eq!(check.verdict, Verdict::Fail);
+    assert!(worst.from_ms > 60.0 && worst.to_ms < 110.0, "{worst:?}");
+    assert!(found.reach.reachable_up_to_ms < 83.0);
+    assert!(found.verdict_sentence().starts_with("Check FAILED"));
+    for text in [found.profile_text(), found.report_html()] {
+        assert!(text.contains("Check FAILED") && !text.contains("can restore the local score"));
+    }
+}
+
+#[test]
+fn a_very_noisy_score_still_gets_a_verdict_and_a_measured_error() {
+    for seed in 0..4 {
+        let options = Options { seed, ..Default::default() };
+        let check = calibrated(&game_named("survival"), &options).check.unwrap();
+        assert_ne!(check.verdict, Verdict::Pass);
+        assert!(check.worst_error.unwrap() > 0.0);
+        assert_eq!(check.trials_needed.is_some(), check.verdict == Verdict::Inconclusive);
+        // Trials are not spent on a check that cannot pass.
+        assert!(check.trials <= 2000, "{}", check.trials);
+    }
+}
+
+/// A game in which jitter costs a fifth of the score, and which also counts falls.
+struct Shaky(Synthetic);
+
+impl Game for Shaky {
+    fn greeting(&self) -> &Greeting {
+        &self.0.greeting
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, String> {
+        let score = self.0.play(trial)?.score * if trial.jitter.is_some() { 0.8 } else { 1.0 };
+        Ok(Outcome::new(score).with("falls", 6.0 / trial.scales["size"]).with("laps", 3.0))
+    }
+}
+
+fn shaky() -> Shaky {
+    let mut game = Synthetic::new(linear, Noise::Skewed);
+    game.greeting.supports.jitter = true;
+    Shaky(game)
+}
+
+#[test]
+fn a_check_that_fails_under_jitter_does_not_claim_parity() {
+    let jitter = Some(lagfair::link::Jitter { sd_ms: 30.0, ..Default::default() });
+    let found = calibrated(&shaky(), &Options { jitter, budget: Some(2000), ..Default::default() });
+    assert_eq!(found.verdict(), Some(Verdict::Fail));
+    assert!(
+        found.verdict_sentence().contains("jitter") && !found.headline().contains("can restore")
+    );
+}
+
+#[test]
+fn the_other_metrics_show_what_the_help_changes_besides_the_score() {
+    let options = Options { budget: Some(2000), check: Some(2000), ..Default::default() };
+    let found = calibrated(&shaky(), &options);
+    let metric = |name: &str| found.metrics.iter().find(|each| each.name == name).unwrap();
+    let sizes = found.rows[1..].iter().map(|row| row.scales["size"]);
+    let expected = sizes.map(f64::recip).sum::<f64>() / 5.0;
+    assert!((metric("falls").notable_ratio().unwrap().value - expected).abs() < 1e-3);
+    assert!(metric("laps").notable_ratio().is_none());
+    assert!(found.report_html().contains("falls"));
+}
