@@ -19,19 +19,22 @@ fn compare_calibrates_each_technique_as_calibrate_would() {
 }
 
 #[test]
-fn a_technique_that_hurts_is_a_row_of_the_comparison_and_not_an_error() {
-    let printed = Desk::new().output("compare pong --technique shadow,river --set shadow_trust=1 --max-latency 500 --budget 5000 --check 0");
-    assert!(printed.contains("makes the game harder") && printed.contains("river_ms"), "{printed}");
+fn compare_leads_with_the_technique_to_ship_and_links_its_files() {
+    let desk = Desk::new();
+    let printed = desk
+        .output("compare pong --technique shadow,river --max-latency 500 --budget 5000 --check 0");
+    assert!(printed.starts_with("The best candidate is river (2-river/profile.toml)"), "{printed}");
+    let page = desk.read("comparison/report.html");
+    assert!(page.contains("href=\"2-river/report.html\"") && !page.contains("<details"));
 }
 
 #[test]
-fn help_is_withdrawn_where_it_is_worse_than_none() {
+fn help_is_cut_back_where_less_of_it_does_better() {
+    // At 500 ms, a third of the shadow gives 5.5 misses, none gives 5.9, and all of it gives 7.0.
     let found = Desk::new()
         .json("calibrate pong --technique shadow --max-latency 500 --budget 60000 --check 0");
-    assert_eq!(
-        [2, 5].map(|row| found["rows"][row]["scales"]["shadow"].as_f64().unwrap()),
-        [1.0, 0.0]
-    );
+    let shadow = |row: usize| found["rows"][row]["scales"]["shadow"].as_f64().unwrap();
+    assert!(shadow(1) > 0.8 && (0.15..0.55).contains(&shadow(5)), "{found}");
 }
 
 #[test]

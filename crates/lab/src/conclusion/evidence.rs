@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 
 use crate::latencies::{TABLE_ROWS, round_latencies};
-use crate::model::{Landscape, Line, Observation, Surface};
+use crate::model::{
+    Landscape, Line, Observation, Surface, gains_within, mean_effect_of, played_latencies,
+};
 use crate::result::TOLERANCE;
 use crate::stats::Estimate;
 
@@ -16,6 +18,10 @@ const MAX_UNSEEN_GAIN: f64 = 0.08;
 const MARGINS_TO_BE_CLEAR: f64 = 1.4;
 /// Help that a developer chose needs only this many, which is about one standard error.
 const MARGINS_TO_BE_LIKELY: f64 = 0.5;
+/// A round with this much more of the range than parity takes should be clearly easier.
+const SURPLUS_HELP: f64 = 0.25;
+/// Whether help does anything is tested in at most this many bands of latency.
+const MAX_BANDS: usize = 12;
 
 /// What help does to the game, over all latencies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,11 +31,24 @@ pub(super) enum Finding {
     Harms,
 }
 
+/// Where help begins to work, in a game in which it does nothing at low latencies.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct LateStart {
+    /// Help does nothing up to this latency.
+    pub(super) useless_ms: f64,
+    /// The next latency that was tested.
+    pub(super) working_ms: f64,
+}
+
 /// Everything that was fitted to one set of rounds.
 pub(crate) struct Evidence<'a> {
     pub(super) surface: &'a Surface,
     pub(super) observations: &'a [Observation],
     pub(super) top_ms: f64,
+    /// Each latency above zero at which a round was played, in rising order.
+    pub(super) played_ms: Vec<f64>,
+    /// Set if help is known to do nothing at the lowest latencies.
+    pub(super) late_start: Option<LateStart>,
     unhelped: Option<Line>,
     at_limit: Option<Line>,
     /// It is fitted on first use, because a game that reaches parity everywhere never needs it.
@@ -43,6 +62,8 @@ impl<'a> Evidence<'a> {
             surface,
             observations,
             top_ms,
+            played_ms: played_latencies(observations),
+            late_start: None,
             unhelped: Line::unhelped(observations, surface.link),
             at_limit: Line::at_limit(observations, surface.link),
             landscape: OnceCell::new(),
@@ -95,6 +116,9 @@ impl<'a> Evidence<'a> {
     /// Returns true if even the best help leaves the game clearly too hard at this latency.
     pub(super) fn is_clearly_short(&self, latency_ms: f64) -> bool {
         let is_short = |position: f64| self.ease(latency_ms, position).high < -2.0 * NEGLIGIBLE;
+        if self.is_before_help_works(latency_ms) {
+            return is_short(0.0);
+        }
         is_short(1.0) && is_short(self.easiest_position(latency_ms))
     }
 
@@ -107,14 +131,59 @@ impl<'a> Evidence<'a> {
 
     /// Returns true if the data shows that this help does nothing at this latency, or does harm.
     pub(super) fn does_nothing(&self, latency_ms: f64, position: f64) -> bool {
-        let gain = self.landscape().gain(0.0, &[(latency_ms, position)]);
-        gain.low < NEGLIGIBLE && gain.high < MAX_UNSEEN_GAIN
+        is_nothing(&self.landscape().gain(0.0, &[(latency_ms, position)]))
     }
 
-    /// Returns true if the most help, with next to no latency, leaves the score where it is.
-    pub(super) fn is_at_ceiling(&self, lowest_ms: f64) -> bool {
-        let Some(line) = &self.at_limit else { return false };
-        let gain = line.effect(lowest_ms).map(|effect| self.surface.link.sign * effect);
+    /// Looks for a game that is too hard at low latencies, where help only starts to work later.
+    pub(super) fn find_late_start(&self) -> Option<LateStart> {
+        let mut tops_ms = self.played_ms.clone();
+        tops_ms.retain(|&latency_ms| latency_ms <= self.top_ms);
+        if tops_ms.len() > MAX_BANDS {
+            tops_ms = round_latencies(self.top_ms, MAX_BANDS);
+        }
+        let gains = |above_ms, up_to_ms| {
+            gains_within(self.observations, self.surface.link, above_ms, up_to_ms)
+        };
+        let mut start = None;
+        let mut above_ms = 0.0;
+        for pair in tops_ms.windows(2) {
+            let top_ms = pair[0];
+            let Some(in_band) = gains(above_ms, top_ms) else { continue };
+            if in_band.iter().any(|gain| exceeds(gain, MARGINS_TO_BE_CLEAR)) {
+                break;
+            }
+            // One band is too noisy to rule out a gain, so it is pooled with those below it.
+            if in_band.iter().all(|gain| gain.value < MAX_UNSEEN_GAIN / 2.0)
+                && gains(0.0, top_ms).is_some_and(|pooled| pooled.iter().all(is_nothing))
+                && self.is_clearly_short(top_ms)
+            {
+                start = Some(LateStart { useless_ms: top_ms, working_ms: pair[1] });
+            }
+            above_ms = top_ms;
+        }
+        start
+    }
+
+    pub(super) fn is_before_help_works(&self, latency_ms: f64) -> bool {
+        self.late_start.is_some_and(|start| latency_ms < start.working_ms)
+    }
+
+    /// Returns the played latency that is nearest to this one.
+    pub(super) fn nearest_played(&self, latency_ms: f64) -> f64 {
+        let next = self.played_ms.partition_point(|&played_ms| played_ms < latency_ms);
+        let around = self.played_ms.iter().skip(next.saturating_sub(1)).take(2).copied();
+        let distance = |played_ms: &f64| (played_ms - latency_ms).abs();
+        around.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(latency_ms)
+    }
+
+    /// Returns true if far more help than parity takes leaves the score where it is.
+    pub(super) fn is_at_ceiling(&self) -> bool {
+        let link = self.surface.link;
+        let has_surplus = |each: &Observation| {
+            each.position >= self.surface.position_for(each.latency_ms, 0.0) + SURPLUS_HELP
+        };
+        let effect = mean_effect_of(self.observations, link, has_surplus);
+        let gain = effect.map(|effect| link.sign * (effect - self.surface.goal.value));
         gain.low < TOLERANCE && gain.high < 5.0 * TOLERANCE && gain.high > -TOLERANCE
     }
 
@@ -135,10 +204,11 @@ impl<'a> Evidence<'a> {
                 let best = [(latency_ms, self.best_position(latency_ms))];
                 gains.push(self.landscape().gain(0.0, &best));
             }
+            // Few rounds are at the limit itself, so harm shows more clearly half way to it.
+            let half_way: Vec<(f64, f64)> = latencies_ms.iter().map(|&ms| (ms, 0.5)).collect();
+            gains.push(self.landscape().gain(0.0, &half_way));
         }
 
-        let exceeds =
-            |gain: &Estimate, margins: f64| gain.value > margins * gain.margin() + NEGLIGIBLE;
         let is_likely =
             is_expected && gains.iter().take(2).any(|gain| exceeds(gain, MARGINS_TO_BE_LIKELY));
         let harms = |gain: &Estimate| {
@@ -152,4 +222,12 @@ impl<'a> Evidence<'a> {
             Finding::NoDifference
         }
     }
+}
+
+fn exceeds(gain: &Estimate, margins: f64) -> bool {
+    gain.value > margins * gain.margin() + NEGLIGIBLE
+}
+
+fn is_nothing(gain: &Estimate) -> bool {
+    gain.low < NEGLIGIBLE && gain.high < MAX_UNSEEN_GAIN
 }

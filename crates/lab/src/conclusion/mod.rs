@@ -11,8 +11,12 @@ use shape::{Help, Reason};
 
 use crate::error::{Error, Result};
 use crate::latencies::{CURVE_STEPS, round_latencies};
+use crate::model::Surface;
 use crate::result::{CurvePoint, FittedCurve};
 use crate::stats::{Estimate, Z_95};
+
+/// A wider share of the range than this without any round gets a note.
+const MAX_GAP: f64 = 0.5;
 
 impl Evidence<'_> {
     /// Returns the curve, with a point at each of `row_latencies_ms` among others.
@@ -20,6 +24,27 @@ impl Evidence<'_> {
     /// `expects_help` says that a developer chose these groups as help, and that people's rounds
     /// are too few to prove it anew.
     pub(crate) fn curve(
+        &self,
+        range: &HelpRange,
+        row_latencies_ms: &[f64],
+        expects_help: bool,
+    ) -> Result<FittedCurve> {
+        let Some(start) = self.find_late_start() else {
+            return self.conclude(range, row_latencies_ms, expects_help);
+        };
+        // The surface takes help to do the same at every latency, so the rounds in which it did
+        // nothing would dilute the rest. They count as rounds without help instead.
+        let mut rounds = self.observations.to_vec();
+        for round in rounds.iter_mut().filter(|round| round.latency_ms <= start.useless_ms) {
+            round.position = 0.0;
+        }
+        let surface = Surface::near_goal(&rounds, self.surface.link, self.surface.goal);
+        let mut later = Evidence::new(&surface, &rounds, self.top_ms);
+        later.late_start = Some(start);
+        later.conclude(range, row_latencies_ms, expects_help)
+    }
+
+    fn conclude(
         &self,
         range: &HelpRange,
         row_latencies_ms: &[f64],
@@ -75,6 +100,17 @@ impl Evidence<'_> {
         CurvePoint::new(latency_ms, range, position, ratio(unhelped), ratio(helped))
     }
 
+    /// Points out a wide stretch of latencies in which nobody played.
+    fn gap_note(&self) -> Option<String> {
+        let played_ms = [&[0.0], self.played_ms.as_slice()].concat();
+        let is_wide = |pair: &&[f64]| pair[1].min(self.top_ms) - pair[0] > MAX_GAP * self.top_ms;
+        let gap = played_ms.windows(2).find(is_wide)?;
+        Some(format!(
+            "No round was played between {} and {} ms, so the curve there only assumes that the harm grows steadily.",
+            gap[0], gap[1]
+        ))
+    }
+
     fn notes(&self, curve: &[Help], finding: Finding) -> Vec<String> {
         if finding != Finding::Helps {
             let note = "Scaling made no measurable difference, so the profile gives no help.";
@@ -85,18 +121,21 @@ impl Evidence<'_> {
         for run in runs.filter(|run| run[0].reason == Reason::Useless) {
             let from_ms = run[0].latency_ms;
             let to_ms = run[run.len() - 1].latency_ms;
+            let is_first = from_ms == curve[0].latency_ms;
+            let start = if is_first { "Up".to_owned() } else { format!("From {from_ms}") };
             notes.push(format!(
-                "From {from_ms} to {to_ms} ms help did nothing for the score, or made it worse, so the profile gives none there."
+                "{start} to {to_ms} ms help did nothing for the score, or made it worse, so the profile gives none there."
             ));
         }
+        notes.extend(self.gap_note());
         let is_past_reach = |help: &Help| help.reason == Reason::Closest;
         if curve.iter().any(|help| is_past_reach(help) && help.position.value < 1.0) {
             notes.push(
                 "Help works best below its limit, so the profile stops at that amount.".to_owned(),
             );
-        } else if curve[0].reason == Reason::Parity && self.is_at_ceiling(curve[0].latency_ms) {
+        } else if curve[0].reason == Reason::Parity && self.is_at_ceiling() {
             notes.push(
-                "Even the most help barely beats local play, so this score cannot tell when help is too much, and \
+                "Even far more help barely beats local play, so this score cannot tell when help is too much, and \
                  the profile may give more than is needed. Calibrate a harder level, or by another score."
                     .to_owned(),
             );

@@ -27,7 +27,8 @@ impl Evidence<'_> {
         };
         let shortfall = |latency_ms: f64| {
             let next = curve.partition_point(|help| help.latency_ms < latency_ms);
-            if curve[next.min(curve.len() - 1)].reason == Reason::Useless {
+            let is_useless = curve[next.min(curve.len() - 1)].reason == Reason::Useless;
+            if is_useless || self.is_before_help_works(latency_ms) {
                 -self.ease(latency_ms, 0.0).value
             } else {
                 self.surface.shortfall(latency_ms)
@@ -44,9 +45,11 @@ impl Evidence<'_> {
             latencies_ms[..=index].iter().copied().rev().take_while(|&ms| is_short(ms)).last()
         });
 
+        // More rounds at the same latencies would not narrow the curve between them.
         let is_vague = |ms: &f64| {
-            let position = self.surface.position_for(*ms, 0.0);
-            Z_95 * self.surface.error(*ms, position) > MAX_USEFUL_MARGIN
+            let played_ms = self.nearest_played(*ms);
+            let position = self.surface.position_for(played_ms, 0.0);
+            Z_95 * self.surface.error(played_ms, position) > MAX_USEFUL_MARGIN
         };
         let mut within_reach = latencies_ms.clone();
         within_reach.retain(|&ms| short_from_ms.is_none_or(|from_ms| ms < from_ms));

@@ -2,13 +2,15 @@
 
 use lagfair::trial::HelpRange;
 
-use super::evidence::{Evidence, NEGLIGIBLE};
+use super::evidence::{Evidence, LateStart, NEGLIGIBLE};
 use crate::latencies::{CURVE_STEPS, round_latencies};
 use crate::model::{ParityCurve, Surface};
 use crate::stats::{self, Estimate, Z_95};
 
-/// The share of its reach over which a curve rises to the help that follows that reach.
+/// A curve rises to the help that follows its reach over this share of that reach, on either side.
 const EASING: f64 = 0.25;
+/// A smaller step than this share of the range needs no easing.
+const MIN_GAP_TO_EASE: f64 = 0.08;
 /// That rise may make the game this much easier than the goal, and no more.
 const MAX_EASING_SURPLUS: f64 = 0.01;
 
@@ -30,6 +32,8 @@ pub(crate) enum Reason {
     Closest,
     /// Help does nothing here, so there is none.
     Useless,
+    /// Help is on its way up to what a higher latency gets, so that it does not leap.
+    Rising,
 }
 
 impl Evidence<'_> {
@@ -47,13 +51,15 @@ impl Evidence<'_> {
         }
         ease_into_closest(&mut curve, self.surface);
         self.withdraw_useless_help(&mut curve);
+        if let Some(start) = self.late_start {
+            start_late(&mut curve, start);
+        }
         curve
     }
 
     fn parity_curve(&self, range: &HelpRange, latencies_ms: &[f64]) -> Vec<Help> {
         let Some(&reach_ms) = latencies_ms.last() else { return Vec::new() };
-        let fit = ParityCurve::refine(self.surface, self.observations, reach_ms, log_range(range));
-        let raw: Vec<Estimate> = latencies_ms.iter().map(|&ms| fit.position(ms)).collect();
+        let raw = self.parity_positions(range, latencies_ms, reach_ms);
         let most = if reach_ms < self.top_ms { self.best_position(reach_ms) } else { 1.0 };
         let most = most.max(self.surface.position_for(reach_ms, 0.0));
         let rising = stats::isotonic(raw.iter().map(|position| position.value.clamp(0.0, most)));
@@ -65,6 +71,35 @@ impl Evidence<'_> {
             Help { latency_ms: latencies_ms[index], position, reason: Reason::Parity }
         };
         (0..raw.len()).map(help).collect()
+    }
+
+    /// The refined curve needs rounds near it, so it ends at the last latency that was played within
+    /// reach. The surface, which also learns from rounds beyond reach, continues it from there.
+    fn parity_positions(
+        &self,
+        range: &HelpRange,
+        latencies_ms: &[f64],
+        reach_ms: f64,
+    ) -> Vec<Estimate> {
+        let surface = self.surface;
+        let last_ms = match self.played_ms.last() {
+            Some(&highest_ms) if reach_ms >= highest_ms.min(self.top_ms) => Some(reach_ms),
+            _ => self.played_ms.iter().copied().rfind(|&ms| ms <= reach_ms),
+        };
+        let refine = |ms| ParityCurve::refine(surface, self.observations, ms, log_range(range));
+        let fit = last_ms.map(refine);
+        let step_at_end = fit.as_ref().map_or(0.0, |fit| {
+            fit.position(fit.reach_ms).value - surface.position_for(fit.reach_ms, 0.0)
+        });
+        let position = |&latency_ms: &f64| match &fit {
+            Some(fit) if latency_ms <= fit.reach_ms => fit.position(latency_ms),
+            _ => {
+                let error = surface.error(latency_ms, surface.position_for(latency_ms, 0.0));
+                Estimate::around(0.0, Z_95 * error)
+                    .map(|surplus| surface.position_for(latency_ms, surplus) + step_at_end)
+            }
+        };
+        latencies_ms.iter().map(position).collect()
     }
 
     fn closest(&self, latency_ms: f64) -> Estimate {
@@ -126,21 +161,47 @@ impl Evidence<'_> {
     }
 }
 
+/// Gives no help up to `useless_ms`, and raises it evenly to what it is at `working_ms`.
+fn start_late(curve: &mut [Help], LateStart { useless_ms, working_ms }: LateStart) {
+    let working = curve.iter().find(|help| help.latency_ms >= working_ms);
+    let full = working.map_or(Estimate::exact(0.0), |help| help.position);
+    for help in curve {
+        if help.latency_ms <= useless_ms {
+            help.position = Estimate::exact(0.0);
+            help.reason = Reason::Useless;
+        } else if help.latency_ms < working_ms && full.value > 0.0 {
+            let progress = (help.latency_ms - useless_ms) / (working_ms - useless_ms);
+            help.position = full.map(|position| position * progress);
+            help.reason = Reason::Rising;
+        }
+    }
+}
+
 /// Where help levels off, the parity curve ends well below the help that follows it. Scores barely
 /// differ between the two, but a player would see the world leap at one latency. So the curve rises
-/// to meet that help over the last part of its reach.
+/// to meet that help over a stretch around the end of its reach.
 fn ease_into_closest(curve: &mut [Help], surface: &Surface) {
     let Some(last) = curve.iter().rposition(|help| help.reason == Reason::Parity) else { return };
     let [within, beyond, ..] = curve[last..] else { return };
-    let gap = (beyond.position.value - within.position.value).max(0.0);
-    for help in &mut curve[..=last] {
-        let progress = ((help.latency_ms / within.latency_ms - 1.0) / EASING + 1.0).max(0.0);
-        let mut eased = help.position.value + gap * progress * progress;
-        if surface.shortfall(help.latency_ms) < -MAX_EASING_SURPLUS {
-            eased = eased.min(surface.position_for(help.latency_ms, MAX_EASING_SURPLUS));
+    let gap = beyond.position.value - within.position.value;
+    if gap < MIN_GAP_TO_EASE {
+        return;
+    }
+    for help in curve {
+        let progress = ((help.latency_ms / within.latency_ms - 1.0) / EASING + 1.0) / 2.0;
+        let rise = gap * progress.clamp(0.0, 1.0).powi(2);
+        if help.reason == Reason::Parity {
+            let mut eased = help.position.value + rise;
+            if surface.shortfall(help.latency_ms) < -MAX_EASING_SURPLUS {
+                eased = eased.min(surface.position_for(help.latency_ms, MAX_EASING_SURPLUS));
+            }
+            help.position.value = help.position.value.max(eased);
+            help.position.high = help.position.high.max(help.position.value);
+        } else if progress < 1.0 {
+            help.position.value = help.position.value.min(within.position.value + rise);
+            help.position.low = help.position.low.min(help.position.value);
+            help.reason = Reason::Rising;
         }
-        help.position.value = help.position.value.max(eased);
-        help.position.high = help.position.high.max(help.position.value);
     }
 }
 

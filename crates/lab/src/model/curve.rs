@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::basis::{Basis, Roughness};
 use super::regression::{Posterior, Prior, Regression, odds};
-use super::{Observation, Surface};
+use super::{Observation, Surface, played_latencies};
 use crate::stats::{Estimate, Z_95};
 
 const WAVES: usize = 10;
@@ -143,7 +143,10 @@ impl ParityCurve {
             let posterior = regression.fit(&features, &relevance, &priors).0;
             (posterior.log_evidence + libm::log(family.odds), family, posterior)
         };
-        let mut fits: Vec<_> = families(reach_ms, log_range).into_par_iter().map(fit).collect();
+        let played_ms = played_latencies(observations);
+        let has_shape = played_ms.partition_point(|&ms| ms <= reach_ms) > 1;
+        let families = families(reach_ms, log_range, has_shape);
+        let mut fits: Vec<_> = families.into_par_iter().map(fit).collect();
         let shares = odds(&fits.iter().map(|fit| fit.0).collect::<Vec<_>>());
         fits.iter_mut().zip(shares).for_each(|(fit, share)| fit.0 = share);
         fits.retain(|fit| fit.0 > 0.0);
@@ -176,7 +179,9 @@ impl ParityCurve {
     }
 }
 
-fn families(reach_ms: f64, log_range: f64) -> Vec<Family> {
+/// Rounds at a single latency cannot show the curve's shape. Without `has_shape`, only the plain
+/// families are returned, so that the curve rises steadily to that latency.
+fn families(reach_ms: f64, log_range: f64, has_shape: bool) -> Vec<Family> {
     let family = |stretch: f64, onset: f64, power: f64, odds: f64| {
         let basis = Basis {
             reach: libm::pow((1.0 - onset) * reach_ms, power),
@@ -184,18 +189,21 @@ fn families(reach_ms: f64, log_range: f64) -> Vec<Family> {
         };
         Family { stretch, onset_ms: onset * reach_ms, power, basis, odds }
     };
-    // Independent errors add in quadrature. If latency adds one to a player's own, the square of
-    // the factor rises with the square of the latency: slowly at first, and then in a straight line.
-    let mut families = vec![family(2.0 * log_range, 0.0, 2.0, 1.0)];
+    let mut families = Vec::new();
     for (stretch, odds) in [(log_range, 1.0), (0.0, 0.5), (-log_range, 0.25)] {
         families.push(family(stretch, 0.0, 1.0, odds));
-        if stretch >= 0.0 {
+        if has_shape && stretch >= 0.0 {
             families.extend(POWERS.map(|power| family(stretch, 0.0, power, odds * 0.3)));
             families.extend(
                 (1..=ONSETS)
                     .map(|step| family(stretch, ONSET_STEP * f64::from(step), 1.0, odds * 0.05)),
             );
         }
+    }
+    if has_shape {
+        // Independent errors add in quadrature. If latency adds one to the player's own, the square
+        // of the factor rises with the square of the latency: slowly at first, and then steadily.
+        families.push(family(2.0 * log_range, 0.0, 2.0, 1.0));
     }
     families
 }

@@ -7,6 +7,7 @@
 mod basis;
 mod contributions;
 mod curve;
+mod gain;
 mod landscape;
 mod line;
 mod regression;
@@ -14,6 +15,7 @@ mod surface;
 
 pub(crate) use contributions::{GroupGains, group_gains};
 pub(crate) use curve::ParityCurve;
+pub(crate) use gain::{gains_within, mean_effect_of};
 pub(crate) use landscape::Landscape;
 pub(crate) use line::Line;
 pub(crate) use surface::Surface;
@@ -46,6 +48,15 @@ impl Observation {
     pub(crate) fn is_local(&self) -> bool {
         self.latency_ms == 0.0 && self.position == 0.0
     }
+}
+
+/// Returns each latency above zero at which a round was played, in rising order.
+pub(crate) fn played_latencies(observations: &[Observation]) -> Vec<f64> {
+    let all = observations.iter().map(|each| each.latency_ms);
+    let mut latencies_ms: Vec<f64> = all.filter(|&ms| ms > 0.0).collect();
+    latencies_ms.sort_by(f64::total_cmp);
+    latencies_ms.dedup();
+    latencies_ms
 }
 
 /// How effects relate to scores.

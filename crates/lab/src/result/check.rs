@@ -69,8 +69,11 @@ impl Check {
             let is_outside = score.low > 1.0 + TOLERANCE || score.high < 1.0 - TOLERANCE;
             is_outside && point.verdict != Verdict::Pass
         };
-        let first_ms =
-            self.points.iter().filter(misses).map(|point| point.from_ms).reduce(f64::min);
-        first_ms.map(|ms| (ms.ceil() - 1.0).max(0.0))
+        let first_ms = self.points.iter().find(misses)?.from_ms;
+        // An error can begin late in the stretch before, without moving that stretch's mean.
+        let is_before =
+            |point: &&CheckPoint| point.from_ms < point.to_ms && point.from_ms < first_ms;
+        let start_ms = self.points.iter().rfind(is_before).map_or(first_ms, |point| point.from_ms);
+        Some((start_ms.ceil() - 1.0).max(0.0))
     }
 }

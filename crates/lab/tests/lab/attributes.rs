@@ -1,6 +1,7 @@
 //! Finding the best help: how much, and through which attributes.
 
-use lagfair_lab::{Calibration, Effect, InProcess, Options, calibrate};
+use lagfair::trial::Game;
+use lagfair_lab::{Calibration, Effect, InProcess, Options, calibrate, compare, techniques_of};
 
 use crate::awkward::Awkward;
 use crate::options;
@@ -48,4 +49,14 @@ fn attributes_that_only_help_together_both_stay() {
     let (game, found) = calibrated("help only together", &options(3000));
     assert_eq!(kept(&found), ["a", "b"]);
     assert!(game.worst_error(found.profile(), 250.0) < 0.03);
+}
+
+#[test]
+fn a_technique_that_hurts_is_a_row_of_a_comparison_and_not_an_error() {
+    let game = game_named("harmful attribute");
+    let techniques = techniques_of(game.greeting(), &[]).unwrap();
+    let compared = compare(&mut InProcess(&game), techniques, &options(1000), &|| {}).unwrap();
+    assert_eq!(compared.recommended.as_deref(), Some("a"));
+    assert!(compared.techniques[1].calibration.is_none());
+    assert!(compared.report_html().contains("makes the game harder"));
 }

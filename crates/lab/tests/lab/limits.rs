@@ -70,10 +70,8 @@ fn a_game_that_latency_does_not_hurt_gets_next_to_no_help() {
 fn a_score_at_its_ceiling_is_pointed_out() {
     let notes =
         |shape| run(&Synthetic::new(shape, Noise::Skewed), &options(1000)).unwrap().notes.concat();
-    assert!(
-        notes(|ms, factor| linear(ms, factor).min(1.0))
-            .contains("cannot tell when help is too much")
-    );
+    let at_ceiling = notes(|ms, factor| linear(ms, factor).min(1.0));
+    assert!(at_ceiling.contains("cannot tell when help is too much"), "{at_ceiling}");
     assert_eq!(notes(linear), "");
 }
 
