@@ -25,7 +25,7 @@ NOISE = 0.14
 PLAYER_SPREAD = 0.25
 LIMIT = 6.0
 LATENCIES_MS = [50, 100, 150, 200, 250]
-SEEDS = 33
+SEEDS = 21
 # In the hit-rate games, a round has this many shots, and a typical player hits this share locally.
 SHOTS = 40
 LOCAL_HIT_RATE = 0.5

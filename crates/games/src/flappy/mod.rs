@@ -29,7 +29,7 @@ impl Default for Flappy {
             supports: SUPPORTS_ALL,
             settings: vec![trials::timing_spread()],
             adaptation: Some(trials::timing_adaptation()),
-            effort: Some(Effort { budget: 500_000, check: 360_000 }),
+            effort: Some(Effort { budget: 800_000, check: 4_000_000 }),
             ..Greeting::new("flappy", attributes, Score::higher("pipes"))
         })
     }

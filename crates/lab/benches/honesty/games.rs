@@ -60,10 +60,13 @@ fn hits(ms: f64, factor: f64) -> f64 {
 
 pub fn all() -> Vec<Awkward> {
     use Luck::{Fresh, HeavyTail, Shared, Shots, Survival, Timeouts};
-    let games: [(&str, usize, Luck, Mean); 26] = [
+    let games: [(&str, usize, Luck, Mean); 27] = [
         ("smooth", 1, Fresh(0.12), |ms, f| plain(ms, f[0])),
         ("smooth, shared luck", 1, Shared(0.3), |ms, f| plain(ms, f[0])),
         ("cliff", 1, Shared(0.15), |ms, f| f[0].powf(0.7) * after(ms, 83.0, 0.6)),
+        ("two cliffs", 1, Shared(0.15), |ms, f| {
+            f[0].powf(0.7) * after(ms, 83.0, 0.6) * after(ms, 164.0, 0.8)
+        }),
         ("small cliff", 1, Fresh(0.1), |ms, f| plain(ms, f[0]) * after(ms, 171.0, 0.88)),
         ("cliff at the end", 1, Fresh(0.1), |ms, f| plain(ms, f[0]) * after(ms, 243.0, 0.9)),
         ("notch", 1, Fresh(0.1), |ms, f| {

@@ -13,7 +13,7 @@ const USUAL_BUDGET: usize = 1000;
 /// Such a fit may go on up to this many, if that makes it precise enough to pass its check.
 const USUAL_MAX_BUDGET: usize = 8000;
 /// The most trials for such a game's check, and how many it gets even if they cannot settle it.
-const USUAL_CHECK: usize = 20_000;
+const USUAL_CHECK: usize = 40_000;
 const USUAL_HOPELESS_CHECK: usize = 2000;
 
 /// What to calibrate, and how hard to try.

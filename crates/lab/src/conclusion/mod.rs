@@ -55,6 +55,9 @@ impl Evidence<'_> {
         if self.needs_help_at_once() {
             fixed_ms.push(1.0);
         }
+        if let Some(cliff_ms) = self.cliff_ms() {
+            fixed_ms.extend([cliff_ms - 1.0, cliff_ms]);
+        }
         let mut curve = self.points(range, &fixed_ms);
         let furthest = curve.iter().map(|help| help.position.value).fold(0.0, f64::max);
 
@@ -79,6 +82,10 @@ impl Evidence<'_> {
         points.extend(curve.iter().map(|help| self.point(range, help)));
         let goal = link.ratio(self.surface.goal.value);
         Ok(FittedCurve { points, reach, claimed_up_to_ms, local_score: link.local, goal, notes })
+    }
+
+    fn cliff_ms(&self) -> Option<f64> {
+        self.surface.cliff_ms().filter(|&cliff_ms| cliff_ms <= self.top_ms)
     }
 
     /// A stated score above the local one needs its help from the first millisecond.
@@ -128,6 +135,11 @@ impl Evidence<'_> {
             ));
         }
         notes.extend(self.gap_note());
+        if let Some(cliff_ms) = self.cliff_ms() {
+            notes.push(format!(
+                "The score changes suddenly at {cliff_ms} ms. Help cannot follow that for a player whose latency wavers around it, so it is better mended in the game."
+            ));
+        }
         let is_past_reach = |help: &Help| help.reason == Reason::Closest;
         if curve.iter().any(|help| is_past_reach(help) && help.position.value < 1.0) {
             notes.push(

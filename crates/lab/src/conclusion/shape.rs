@@ -184,7 +184,7 @@ fn ease_into_closest(curve: &mut [Help], surface: &Surface) {
     let Some(last) = curve.iter().rposition(|help| help.reason == Reason::Parity) else { return };
     let [within, beyond, ..] = curve[last..] else { return };
     let gap = beyond.position.value - within.position.value;
-    if gap < MIN_GAP_TO_EASE {
+    if gap < MIN_GAP_TO_EASE || surface.cliff_ms() == Some(beyond.latency_ms) {
         return;
     }
     for help in curve {

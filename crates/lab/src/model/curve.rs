@@ -12,6 +12,8 @@ use super::{Observation, Surface, played_latencies};
 use crate::stats::{Estimate, Z_95};
 
 const WAVES: usize = 10;
+/// A curve may step twice: where it starts, and at a cliff.
+const STEPS: usize = 2;
 /// Help may start only after some latency: up to this many steps of this share of the range.
 const ONSETS: u32 = 10;
 const ONSET_STEP: f64 = 0.06;
@@ -28,6 +30,7 @@ struct Family {
     stretch: f64,
     onset_ms: f64,
     power: f64,
+    cliff_ms: Option<f64>,
     basis: Basis,
     /// How likely it is before any data, relative to the others.
     odds: f64,
@@ -50,11 +53,16 @@ impl Family {
         }
     }
 
-    /// A start away from zero, and then the basis.
+    fn len(&self) -> usize {
+        STEPS + self.basis.len()
+    }
+
+    /// Writes the two steps, and then the basis.
     fn shapes(&self, latency_ms: f64, row: &mut [f64]) {
         row[0] = f64::from(latency_ms > self.onset_ms);
-        self.basis
-            .evaluate(libm::pow((latency_ms - self.onset_ms).max(0.0), self.power), &mut row[1..]);
+        row[1] = f64::from(self.cliff_ms.is_some_and(|cliff_ms| latency_ms >= cliff_ms));
+        let along = libm::pow((latency_ms - self.onset_ms).max(0.0), self.power);
+        self.basis.evaluate(along, &mut row[STEPS..]);
     }
 }
 
@@ -114,7 +122,7 @@ impl ParityCurve {
                 if each.is_local() {
                     return row.fill(0.0);
                 }
-                let (shapes, terms) = row.split_at_mut(1 + family.basis.len());
+                let (shapes, terms) = row.split_at_mut(family.len());
                 let pull = sign * slope / libm::exp(family.stretch * anchor);
                 family.shapes(each.latency_ms, shapes);
                 shapes.iter_mut().for_each(|shape| *shape *= -pull);
@@ -135,8 +143,10 @@ impl ParityCurve {
                 false if goal == 0.0 => 0.0,
                 false => start.abs() + rise / 4.0,
             };
+            let cliff = family.cliff_ms.map_or(0.0, |_| rise);
             let prior = |roughness| {
-                let spreads = std::iter::once(leap).chain(family.basis.prior(roughness, 1.5, rise));
+                let spreads =
+                    [leap, cliff].into_iter().chain(family.basis.prior(roughness, 1.5, rise));
                 spreads.map(Prior::within).chain(SURFACE_TERMS).collect()
             };
             let priors: Vec<Vec<Prior>> = Roughness::grid(&[2, 3]).map(prior).collect();
@@ -145,7 +155,7 @@ impl ParityCurve {
         };
         let played_ms = played_latencies(observations);
         let has_shape = played_ms.partition_point(|&ms| ms <= reach_ms) > 1;
-        let families = families(reach_ms, log_range, has_shape);
+        let families = families(reach_ms, log_range, surface.cliff_ms(), has_shape);
         let mut fits: Vec<_> = families.into_par_iter().map(fit).collect();
         let shares = odds(&fits.iter().map(|fit| fit.0).collect::<Vec<_>>());
         fits.iter_mut().zip(shares).for_each(|(fit, share)| fit.0 = share);
@@ -156,12 +166,13 @@ impl ParityCurve {
     /// May lie outside 0 to 1, where the goal calls for less than no help or more than the most.
     pub(crate) fn position(&self, latency_ms: f64) -> Estimate {
         let of_family = |(share, family, posterior): &(f64, Family, Posterior)| {
-            let mut row = vec![0.0; 1 + family.basis.len()];
+            let mut row = vec![0.0; family.len()];
             family.shapes(latency_ms, &mut row);
             if latency_ms <= family.onset_ms {
                 // The true onset may lie a little earlier, where the curve's own line reaches zero.
-                let mut continued = vec![1.0; row.len()];
-                family.basis.evaluate(latency_ms - family.onset_ms, &mut continued[1..]);
+                let mut continued = row.clone();
+                continued[0] = 1.0;
+                family.basis.evaluate(latency_ms - family.onset_ms, &mut continued[STEPS..]);
                 let near = family.onset_ms - latency_ms < ONSET_STEP * self.reach_ms;
                 row = if near && posterior.value(&continued) > 0.0 { continued } else { row };
             }
@@ -181,13 +192,13 @@ impl ParityCurve {
 
 /// Rounds at a single latency cannot show the curve's shape. Without `has_shape`, only the plain
 /// families are returned, so that the curve rises steadily to that latency.
-fn families(reach_ms: f64, log_range: f64, has_shape: bool) -> Vec<Family> {
+fn families(reach_ms: f64, log_range: f64, cliff_ms: Option<f64>, has_shape: bool) -> Vec<Family> {
     let family = |stretch: f64, onset: f64, power: f64, odds: f64| {
         let basis = Basis {
             reach: libm::pow((1.0 - onset) * reach_ms, power),
             waves: if onset == 0.0 { WAVES } else { WAVES / 2 },
         };
-        Family { stretch, onset_ms: onset * reach_ms, power, basis, odds }
+        Family { stretch, onset_ms: onset * reach_ms, power, cliff_ms, basis, odds }
     };
     let mut families = Vec::new();
     for (stretch, odds) in [(log_range, 1.0), (0.0, 0.5), (-log_range, 0.25)] {

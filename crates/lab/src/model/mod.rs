@@ -5,6 +5,7 @@
 //! difference in spans. `docs/calibration.md` gives the method.
 
 mod basis;
+mod cliff;
 mod contributions;
 mod curve;
 mod gain;

@@ -5,13 +5,17 @@
 
 use super::basis::{ANY_EFFECT, Basis, Roughness};
 use super::regression::{Posterior, Prior, Regression};
-use super::{Link, Observation};
+use super::{Link, Observation, cliff};
 use crate::stats::{self, Estimate, Z_95};
 
 const LATENCY_WAVES: usize = 10;
 const POSITION_WAVES: usize = 6;
-/// The two bases, a leap from local play to a stated target, and the bend away from the curve.
-const FEATURES: usize = LATENCY_WAVES + POSITION_WAVES + 6;
+/// The features start with the two bases. Then come the step at a cliff, the leap from local play
+/// to a stated target, and the bend away from the curve.
+const CLIFF: usize = LATENCY_WAVES + POSITION_WAVES + 4;
+const LEAP: usize = CLIFF + 1;
+const BEND: usize = CLIFF + 2;
+const FEATURES: usize = CLIFF + 3;
 const STEPS: usize = 12;
 const FIRST_WINDOW: f64 = 4.0;
 const MIN_WINDOW: f64 = 0.05;
@@ -21,11 +25,12 @@ const HELP_TABLE: usize = 200;
 struct Bases {
     latency: Basis,
     position: Basis,
+    cliff_ms: Option<f64>,
 }
 
 impl Bases {
     /// Detail goes where the relevant rounds are, which may be a corner of what was tried.
-    fn covering(observations: &[Observation], relevance: &[f64]) -> Self {
+    fn covering(observations: &[Observation], relevance: &[f64], cliff_ms: Option<f64>) -> Self {
         let reach = |value: fn(&Observation) -> f64| {
             let all = observations.iter().map(value);
             let furthest = all.clone().fold(1e-6, f64::max);
@@ -37,6 +42,7 @@ impl Bases {
         Self {
             latency: Basis { reach: reach(|each| each.latency_ms), waves: LATENCY_WAVES },
             position: Basis { reach: reach(|each| each.position), waves: POSITION_WAVES },
+            cliff_ms,
         }
     }
 
@@ -44,7 +50,8 @@ impl Bases {
         let mut row = [0.0; FEATURES];
         self.latency.evaluate(latency_ms, &mut row);
         self.position.evaluate(position, &mut row[self.latency.len()..]);
-        row[FEATURES - 2] = 1.0;
+        row[CLIFF] = f64::from(self.cliff_ms.is_some_and(|cliff_ms| latency_ms >= cliff_ms));
+        row[LEAP] = 1.0;
         row
     }
 
@@ -54,7 +61,8 @@ impl Bases {
                 .latency
                 .prior(harm, ANY_EFFECT, 1.0)
                 .chain(self.position.prior(help, ANY_EFFECT, 1.0));
-            shapes.chain([leap, 1.0]).map(Prior::within).collect()
+            let height = self.cliff_ms.map_or(0.0, |_| ANY_EFFECT);
+            shapes.chain([height, leap, 1.0]).map(Prior::within).collect()
         };
         Roughness::grid(&[2, 3])
             .flat_map(|harm| Roughness::grid(&[3]).map(move |help| prior(harm, help)))
@@ -78,27 +86,54 @@ pub(crate) struct Surface {
 
 impl Surface {
     pub(crate) fn near_goal(observations: &[Observation], link: Link, goal: Estimate) -> Self {
-        Self::fit(observations, link, goal, MIN_WINDOW)
+        let smooth = Self::fit(observations, link, goal, MIN_WINDOW, None);
+        let Some(rough_ms) =
+            cliff::find(&smooth.near_rounds(observations), link, |each| smooth.effect_in(each))
+        else {
+            return smooth;
+        };
+        let rough = Self::fit(observations, link, goal, MIN_WINDOW, Some(rough_ms));
+        let height =
+            rough.expected_effect(rough_ms, 0.0) - rough.expected_effect(rough_ms - 1.0, 0.0);
+        let cliff_ms =
+            cliff::locate(&rough.near_rounds(observations), link, rough_ms, height, |each| {
+                rough.effect_in(each)
+            });
+        if cliff_ms == rough_ms {
+            return rough;
+        }
+        Self::fit(observations, link, goal, MIN_WINDOW, Some(cliff_ms))
     }
 
-    /// A rougher fit to every round, for effects far from the goal.
+    /// Makes a rougher fit to every round, for effects far from the goal.
     pub(crate) fn overall(observations: &[Observation], link: Link) -> Self {
-        Self::fit(observations, link, Estimate::exact(0.0), FIRST_WINDOW)
+        Self::fit(observations, link, Estimate::exact(0.0), FIRST_WINDOW, None)
     }
 
-    fn fit(observations: &[Observation], link: Link, goal: Estimate, least_window: f64) -> Self {
+    /// Returns the first latency after a sudden change of the score, if the rounds show one.
+    pub(crate) fn cliff_ms(&self) -> Option<f64> {
+        self.bases.cliff_ms
+    }
+
+    fn fit(
+        observations: &[Observation],
+        link: Link,
+        goal: Estimate,
+        min_window: f64,
+        cliff_ms: Option<f64>,
+    ) -> Self {
         let mut regression = Regression::new(observations, link);
         let mut distances = vec![0.0; observations.len()];
         let (mut window, mut step) = (FIRST_WINDOW, 0);
         loop {
             let relevance: Vec<f64> =
                 distances.iter().map(|&distance| relevance(distance, window)).collect();
-            let bases = Bases::covering(observations, &relevance);
+            let bases = Bases::covering(observations, &relevance, cliff_ms);
             let features = |index: usize, row: &mut [f64]| {
                 let each = &observations[index];
                 row.copy_from_slice(&bases.features(each.latency_ms, each.position));
-                row[FEATURES - 2] = f64::from(!each.is_local());
-                row[FEATURES - 1] = distances[index].min(2.0 * window).min(0.5).powi(2);
+                row[LEAP] = f64::from(!each.is_local());
+                row[BEND] = distances[index].min(2.0 * window).min(0.5).powi(2);
             };
             let posterior =
                 regression.step(&features, &relevance, &bases.priors(goal.value.abs() / 4.0));
@@ -114,8 +149,8 @@ impl Surface {
                     - goal.value)
                     .abs();
             }
-            let narrowest = narrowest_window(observations, &distances, regression.pooled_error)
-                .max(least_window);
+            let narrowest =
+                narrowest_window(observations, &distances, regression.pooled_error).max(min_window);
             window = f64::max(window * 0.55, narrowest);
         }
     }
@@ -139,10 +174,25 @@ impl Surface {
         self.posterior.estimate(&self.bases.features(latency_ms, position))
     }
 
+    /// Returns the rounds that lie near enough to the goal for this surface to describe them.
+    fn near_rounds(&self, observations: &[Observation]) -> Vec<Observation> {
+        let is_near = |each: &&Observation| {
+            each.is_local() || self.ease(each.latency_ms, each.position).abs() < 2.0 * self.window
+        };
+        observations.iter().filter(is_near).copied().collect()
+    }
+
+    fn effect_in(&self, round: &Observation) -> f64 {
+        if round.is_local() { 0.0 } else { self.expected_effect(round.latency_ms, round.position) }
+    }
+
+    fn expected_effect(&self, latency_ms: f64, position: f64) -> f64 {
+        self.posterior.value(&self.bases.features(latency_ms, position))
+    }
+
     /// How much easier than the goal the game is. Below zero it is harder.
     pub(crate) fn ease(&self, latency_ms: f64, position: f64) -> f64 {
-        self.link.sign
-            * (self.posterior.value(&self.bases.features(latency_ms, position)) - self.goal.value)
+        self.link.sign * (self.expected_effect(latency_ms, position) - self.goal.value)
     }
 
     /// The standard error of the ease.
@@ -177,7 +227,7 @@ impl Surface {
     /// How much easier help up to `position` makes the game.
     pub(crate) fn ease_from_help(&self, position: f64) -> Estimate {
         let mut row = self.bases.features(0.0, position);
-        row[FEATURES - 2] = 0.0;
+        row[LEAP] = 0.0;
         self.posterior.estimate(&row).map(|effect| self.link.sign * effect)
     }
 }

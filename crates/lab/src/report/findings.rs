@@ -133,8 +133,8 @@ impl Calibration {
             Verdict::Fail if check.under_jitter => {
                 "The curve and the scores without help are for steady latency. Under this jitter the game needs other help.".to_owned()
             }
-            Verdict::Fail => "If the score is noisy, a larger --budget may mend this. If it jumps at some latency or some amount \
-                              of help, as when a game rounds a value or delays by whole frames, no smooth curve can follow it."
+            Verdict::Fail => "If the score is noisy, a larger --budget may mend this. If it moves in steps, as when a \
+                              game rounds a value or delays by whole frames, no smooth curve can follow it."
                 .to_owned(),
         }
     }

@@ -7,8 +7,8 @@ use crate::stats::Estimate;
 /// The parity error that a check allows: 3% of the local score.
 pub const TOLERANCE: f64 = 0.03;
 
-/// Between the rows of the table, the measured error must be within [`TOLERANCE`] and its interval
-/// within this. Holding every stretch's interval to 3% would take several times as many rounds.
+/// Between the rows of the table, the interval of each short stretch must be within this.
+/// Holding every stretch's interval to 3% would take several times as many rounds.
 pub const STRETCH_TOLERANCE: f64 = 0.05;
 
 /// The outcome of a check, from best to worst.

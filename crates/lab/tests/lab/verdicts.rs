@@ -31,7 +31,8 @@ fn default_options_pass_a_smooth_game_and_cover_every_millisecond() {
 
 #[test]
 fn an_error_between_the_rows_never_passes() {
-    let names = ["cliff", "cliff at the end", "notch", "nearest frame, 30 Hz", "size in quarters"];
+    let names =
+        ["two cliffs", "size in sixths", "notch", "nearest frame, 30 Hz", "size in quarters"];
     for (seed, name) in (0..).zip(names) {
         let game = game_named(name);
         let found = calibrated(&game, &Options { seed, ..Default::default() });
@@ -41,13 +42,25 @@ fn an_error_between_the_rows_never_passes() {
 }
 
 #[test]
+fn the_help_steps_up_at_a_cliff_and_both_sides_of_the_step_are_checked() {
+    let game = game_named("cliff");
+    let found = calibrated(&game, &Options::default());
+    assert!(game.worst_error(found.profile(), 250.0) < 0.02);
+    assert!(found.notes.concat().contains("suddenly at 83 ms"));
+    let points = &found.check.as_ref().unwrap().points;
+    for latency_ms in [82.0, 83.0] {
+        assert!(points.iter().any(|point| [point.from_ms, point.to_ms] == [latency_ms; 2]));
+    }
+}
+
+#[test]
 fn a_failure_says_where_it_is_and_leads_every_output() {
-    let found = calibrated(&game_named("cliff"), &Options::default());
+    let found = calibrated(&game_named("notch"), &Options { seed: 1, ..Default::default() });
     let check = found.check.as_ref().unwrap();
     let worst = check.worst.unwrap();
     assert_eq!(check.verdict, Verdict::Fail);
-    assert!(worst.from_ms > 60.0 && worst.to_ms < 110.0, "{worst:?}");
-    assert!(found.reach.reachable_up_to_ms < 83.0);
+    assert!(worst.from_ms > 110.0 && worst.to_ms < 150.0, "{worst:?}");
+    assert!(found.reach.reachable_up_to_ms < 129.0);
     assert!(found.verdict_sentence().starts_with("Check FAILED"));
     for text in [found.profile_text(), found.report_html()] {
         assert!(text.contains("Check FAILED") && !text.contains("can restore the local score"));

@@ -81,7 +81,7 @@ struct TrialArgs {
     #[arg(long, value_name = "N")]
     budget: Option<usize>,
     /// The most fresh trials that verify the result; 0 skips them. The check stops once its verdict
-    /// is clear [default: the game's own figure, or 20000]
+    /// is clear [default: the game's own figure, or 40000]
     #[arg(long, value_name = "N")]
     check: Option<usize>,
     /// Judge rounds by this metric in place of the game's score

@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::probe::{Claim, Probe};
+use super::probe::{Claim, Kind, Probe};
 
 /// Within one stretch, help changes the score by at most this much. A game that rounds its values
 /// or its delay strays from the stretch's mean by no more than that, so a larger error shows in it.
@@ -28,6 +28,7 @@ pub(super) fn stretches(
         |latency_ms: f64| (help_effect(latency_ms) - help_effect(latency_ms - 1.0)).abs();
     let total_change: f64 = latencies_ms.iter().map(|&ms| change_at(ms)).sum();
     let max_change = MAX_HELP_PER_STRETCH.max(total_change / MAX_STRETCHES);
+    let is_step = |latency_ms: f64| change_at(latency_ms) > max_change;
     let max_width = (top_ms / MIN_STRETCHES).ceil() as usize;
 
     let mut probes = Vec::new();
@@ -38,11 +39,16 @@ pub(super) fn stretches(
         for (index, &latency_ms) in run.iter().enumerate() {
             stretch.push(latency_ms);
             change += change_at(latency_ms);
-            // A game that delays by whole frames is furthest off at 1 ms, so that stands alone.
-            let is_full = latency_ms == 1.0 || change >= max_change || stretch.len() >= max_width;
+            // A game that delays by whole frames is furthest off at 1 ms, so that stands alone. So
+            // do both sides of a step in the help, in case the step is a little out of place.
+            let is_at_step = (0..=2).any(|ahead| is_step(latency_ms + f64::from(ahead)));
+            let is_full = latency_ms == 1.0
+                || is_at_step
+                || change >= max_change
+                || stretch.len() >= max_width;
             if is_full || index == run.len() - 1 {
                 stretch.shuffle(rng);
-                probes.push(Probe::new(std::mem::take(&mut stretch), claim, false));
+                probes.push(Probe::new(std::mem::take(&mut stretch), claim, Kind::Stretch));
                 change = 0.0;
             }
         }

@@ -10,7 +10,7 @@ mod side_effects;
 mod spots;
 mod stage;
 
-use probe::{Claim, MIN_PLAYERS_TO_PASS, Probe, Yardstick};
+use probe::{Claim, Kind, MIN_PLAYERS_TO_PASS, Probe, Yardstick};
 use side_effects::SideEffects;
 use spots::Residuals;
 use stage::Stage;
@@ -97,7 +97,7 @@ fn probes(session: &mut Session, calibration: &Calibration, plan: &Plan) -> Vec<
     };
     let help_effect = |latency_ms: f64| plan.surface.ease(0.0, position(latency_ms));
 
-    let row = |latency_ms: f64| Probe::new(vec![latency_ms], claim_at(latency_ms), true);
+    let row = |latency_ms: f64| Probe::new(vec![latency_ms], claim_at(latency_ms), Kind::Row);
     let mut probes: Vec<Probe> =
         calibration.rows[1..].iter().map(|each| row(each.latency_ms)).collect();
     let top_ms = calibration.reach.max_latency_ms;
@@ -157,8 +157,9 @@ impl<'a> Checker<'a> {
         }
         // If the check cannot pass, the rows alone are its best chance to show a miss.
         let spare = self.plan.max_trials - self.trials;
-        let is_hopeless = self.missing_trials() / 2 > spare
-            || self.plan.max_trials < MIN_PLAYERS_TO_PASS * self.probes.len();
+        let is_too_noisy = self.scans == 0 && self.missing_trials() / 2 > spare;
+        let is_hopeless =
+            is_too_noisy || self.plan.max_trials < MIN_PLAYERS_TO_PASS * self.probes.len();
         let spare =
             if is_hopeless { self.plan.hopeless_trials.saturating_sub(self.trials) } else { spare };
 
@@ -166,13 +167,13 @@ impl<'a> Checker<'a> {
         let rows = &self.probes[..self.rows];
         let has_open_row = rows.iter().any(is_open);
         let wanted = |probe: &Probe| {
-            let is_played = if probe.is_row && probe.claim != Claim::Parity {
+            let is_played = if probe.is_row() && probe.claim != Claim::Parity {
                 // Such a row is settled at once, but the table should still give its score well.
                 is_open(probe)
                     || (has_open_row
                         && rows.iter().all(|row| row.claim != Claim::Parity || is_open(row)))
             } else {
-                is_open(probe) && (probe.is_row || !is_hopeless)
+                is_open(probe) && (probe.is_row() || !is_hopeless)
             };
             if is_played { FIRST_PLAYERS.max(probe.players() / 2) } else { 0 }
         };
@@ -210,7 +211,7 @@ impl<'a> Checker<'a> {
             |probe: &Probe| if has_failed { probe.proven_error(yardstick) } else { error(probe) };
         // An unsettled stretch may have had only a few players, so its error is mostly luck.
         let is_measured_well =
-            |probe: &&Probe| probe.is_row || probe.verdict != Verdict::Inconclusive;
+            |probe: &&Probe| probe.is_row() || probe.verdict != Verdict::Inconclusive;
         let candidates = self.played().filter(is_measured_well);
         let worst = candidates.max_by(|a, b| seriousness(a).total_cmp(&seriousness(b)));
         let at_parity =

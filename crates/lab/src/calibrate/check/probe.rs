@@ -16,6 +16,12 @@ pub(super) const MIN_PLAYERS_TO_PASS: usize = 12;
 const ASSUMED_SURPRISES: f64 = 3.0;
 /// An interval that the rounds do not bound is reported with this margin.
 const UNBOUNDED_MARGIN: f64 = 10.0;
+/// The worst latency of a spot may be further off than the spot's mean, so its limit is tighter
+/// than a stretch's.
+const SPOT_TOLERANCE: f64 = 0.04;
+/// A stretch whose true error is right at the tolerance would never pass or fail. So it also
+/// passes once its whole interval is within this.
+const SETTLED_ERROR: f64 = 0.038;
 /// A probe is likely to pass once its margin is down to this share of its limit.
 const PASSING_SHARE_OF_LIMIT: f64 = 0.7;
 
@@ -27,6 +33,17 @@ pub(super) enum Claim {
     NoEasier,
     /// The stated target is below local play, and latency has not brought the score down to it yet.
     NoHarder,
+}
+
+/// Why a probe is played.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// It is a row of the table.
+    Row,
+    /// It is one of the stretches that together cover the range.
+    Stretch,
+    /// Earlier rounds there looked wrong.
+    Spot,
 }
 
 /// How scores become ratios to the goal.
@@ -74,7 +91,7 @@ pub(super) struct Probe {
     /// Its players take these in turn.
     pub(super) latencies_ms: Vec<f64>,
     pub(super) claim: Claim,
-    pub(super) is_row: bool,
+    kind: Kind,
     pub(super) tally: PairedTally,
     lowest_gap: f64,
     highest_gap: f64,
@@ -82,16 +99,20 @@ pub(super) struct Probe {
 }
 
 impl Probe {
-    pub(super) fn new(latencies_ms: Vec<f64>, claim: Claim, is_row: bool) -> Self {
+    pub(super) fn new(latencies_ms: Vec<f64>, claim: Claim, kind: Kind) -> Self {
         Self {
             latencies_ms,
             claim,
-            is_row,
+            kind,
             tally: PairedTally::default(),
             lowest_gap: f64::INFINITY,
             highest_gap: f64::NEG_INFINITY,
             verdict: Verdict::Inconclusive,
         }
+    }
+
+    pub(super) fn is_row(&self) -> bool {
+        self.kind == Kind::Row
     }
 
     pub(super) fn players(&self) -> usize {
@@ -137,14 +158,19 @@ impl Probe {
     }
 
     fn limit(&self) -> f64 {
-        if self.is_row { TOLERANCE } else { STRETCH_TOLERANCE }
+        match self.kind {
+            Kind::Row => TOLERANCE,
+            Kind::Stretch => STRETCH_TOLERANCE,
+            Kind::Spot => SPOT_TOLERANCE,
+        }
     }
 
     pub(super) fn judge(&mut self, yardstick: Yardstick) {
         let ratio = self.point(yardstick).score;
         let largest_error = self.error(ratio.low, yardstick).max(self.error(ratio.high, yardstick));
-        let is_within =
-            largest_error <= self.limit() && self.error(ratio.value, yardstick) <= TOLERANCE;
+        let is_settled = self.kind == Kind::Stretch && largest_error <= SETTLED_ERROR;
+        let is_close = self.error(ratio.value, yardstick) <= TOLERANCE || is_settled;
+        let is_within = largest_error <= self.limit() && is_close;
         if self.proven_error(yardstick) > TOLERANCE {
             self.verdict = Verdict::Fail;
         } else if is_within && self.players() >= MIN_PLAYERS_TO_PASS {

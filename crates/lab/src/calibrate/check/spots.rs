@@ -5,7 +5,7 @@
 //! and sudden steps. The scan only chooses where to look: picking the worst of many places finds
 //! some by luck, so each gets a new probe with fresh players.
 
-use super::probe::{Claim, Probe};
+use super::probe::{Claim, Kind, Probe};
 use crate::result::{STRETCH_TOLERANCE, TOLERANCE};
 
 /// A narrow error is looked for in runs of this many neighbouring latencies.
@@ -102,7 +102,7 @@ impl Residuals {
             }
             runs.retain(|run| earlier.iter().all(|probe| probe.latencies_ms != *run));
             places += usize::from(!runs.is_empty());
-            spots.extend(runs.into_iter().map(|run| Probe::new(run, Claim::Parity, false)));
+            spots.extend(runs.into_iter().map(|run| Probe::new(run, Claim::Parity, Kind::Spot)));
         }
         spots
     }

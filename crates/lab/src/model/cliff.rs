@@ -1,0 +1,108 @@
+//! Finds a latency at which the score changes suddenly, as when a game's own lag compensation ends.
+//!
+//! A smooth fit passes through the middle of such a cliff. Its residuals then jump by the whole
+//! height of the cliff, and this looks for that jump.
+
+use super::{Link, Observation};
+use crate::stats::{Tally, Z_95};
+
+/// The residuals are compared over these shares of the range on each side of a latency. A wide
+/// window suits noisy rounds, and a narrow one suits a fit that follows the cliff closely.
+const WINDOW_SHARES: [f64; 3] = [0.01, 0.02, MAX_WINDOW_SHARE];
+const MAX_WINDOW_SHARE: f64 = 0.04;
+/// Each side needs this many observations.
+const MIN_OBSERVATIONS: usize = 6;
+/// A smaller jump in the effect than this is left to the smooth fit and to the check.
+const MIN_HEIGHT: f64 = 0.08;
+/// Hundreds of latencies are tried, so a jump must be this many standard errors to count.
+const MIN_STANDARD_ERRORS: f64 = 5.5;
+/// At most this many latencies are tried.
+const MAX_CANDIDATES: f64 = 2000.0;
+
+/// Returns the first whole latency after the highest cliff, if there is one.
+/// `effect` gives a smooth model's effect for an observation.
+pub(super) fn find(
+    observations: &[Observation],
+    link: Link,
+    effect: impl Fn(&Observation) -> f64,
+) -> Option<f64> {
+    let residuals = residuals(observations, link, effect);
+    let top_ms = residuals.last()?.0;
+    let between = |from_ms: f64, to_ms: f64| {
+        let index = |ms: f64| residuals.partition_point(|&(latency_ms, _)| latency_ms < ms);
+        let rounds = &residuals[index(from_ms)..index(to_ms)];
+        let mut tally = Tally::default();
+        rounds.iter().for_each(|&(_, residual)| tally.add(residual));
+        (rounds.len() >= MIN_OBSERVATIONS).then(|| tally.mean())
+    };
+
+    let mut highest: Option<(f64, f64)> = None;
+    let step = (top_ms / MAX_CANDIDATES).ceil() as usize;
+    for edge_ms in (2..=top_ms as u32).step_by(step.max(1)).map(f64::from) {
+        for window_ms in WINDOW_SHARES.map(|share| (share * top_ms).max(2.0)) {
+            let Some(before) = between(edge_ms - window_ms, edge_ms) else { continue };
+            let Some(after) = between(edge_ms, edge_ms + window_ms) else { continue };
+            let height = (after.value - before.value).abs();
+            let standard_error = after.margin().hypot(before.margin()) / Z_95;
+            let is_cliff = height > MIN_HEIGHT.max(MIN_STANDARD_ERRORS * standard_error);
+            if is_cliff && highest.is_none_or(|(best, _)| height > best) {
+                highest = Some((height, edge_ms));
+            }
+        }
+    }
+    highest.map(|(_, edge_ms)| edge_ms)
+}
+
+/// Returns the whole latency near `cliff_ms` at which a step of `height` fits the rounds best.
+/// `effect` is that of a model which has the step at `cliff_ms`.
+pub(super) fn locate(
+    observations: &[Observation],
+    link: Link,
+    cliff_ms: f64,
+    height: f64,
+    effect: impl Fn(&Observation) -> f64,
+) -> f64 {
+    let mut residuals = residuals(observations, link, effect);
+    let window_ms = residuals.last().map_or(0.0, |last| MAX_WINDOW_SHARE * last.0).ceil();
+    residuals.retain(|(latency_ms, _)| (latency_ms - cliff_ms).abs() <= window_ms);
+    let squares = |edge_ms: f64| -> f64 {
+        let square = |&(latency_ms, residual): &(f64, f64)| {
+            let moved = f64::from(latency_ms >= edge_ms) - f64::from(latency_ms >= cliff_ms);
+            (residual + 1.0 - link.ratio(moved * height)).powi(2)
+        };
+        residuals.iter().map(square).sum()
+    };
+    // Of equally good places, the nearest comes first and wins.
+    let shifts = (0..=window_ms as u32).map(f64::from);
+    let edges = shifts.flat_map(|shift| [cliff_ms - shift, cliff_ms + shift]);
+    let scored = edges.filter(|&edge_ms| edge_ms >= 2.0).map(|edge_ms| (squares(edge_ms), edge_ms));
+    scored.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(cliff_ms, |best| best.1)
+}
+
+/// Returns the latency of each observation that has any, with how far its effect lay from the
+/// model's. The list is in order of latency.
+fn residuals(
+    observations: &[Observation],
+    link: Link,
+    effect: impl Fn(&Observation) -> f64,
+) -> Vec<(f64, f64)> {
+    let mut residuals = Vec::new();
+    for block in observations.chunk_by(|a, b| a.block == b.block) {
+        let ratios: Vec<f64> = block.iter().map(|each| link.ratio(effect(each))).collect();
+        let total_ratio: f64 = ratios.iter().sum();
+        let total_score: f64 = block.iter().map(|each| each.score).sum();
+        for (each, ratio) in block.iter().zip(ratios) {
+            let residual = if link.multiplies {
+                each.score / (total_score / total_ratio * ratio) - 1.0
+            } else {
+                let level = (total_score / link.unit - total_ratio) / block.len() as f64;
+                each.score / link.unit - ratio - level
+            };
+            if each.latency_ms > 0.0 && residual.is_finite() {
+                residuals.push((each.latency_ms, residual));
+            }
+        }
+    }
+    residuals.sort_by(|a, b| a.0.total_cmp(&b.0));
+    residuals
+}
