@@ -95,7 +95,7 @@ impl Compare {
         }
         let report = self.out.join(output::REPORT);
         output::say(format_args!(
-            "\nWrote {}. The profiles' paths start from {}.",
+            "\nWrote {}. The profiles are in the folder {}.",
             report.display(),
             self.out.display()
         ))

@@ -252,9 +252,11 @@ fn classify(gains: &[GroupGains]) -> Vec<Effect> {
     let worthwhile = f64::max(MIN_GAIN, MIN_SHARE_OF_BEST * most);
     let effect = |gains: &GroupGains| {
         let gain = best(gains).0;
+        let is_clear_loss = is_clear(gain.map(|gain| -gain)) && gain.value < -MIN_GAIN;
+        let is_large_loss = gain.high < 0.0 && gain.value < -worthwhile;
         if is_clear(gain) && gain.value > worthwhile {
             Effect::Helps
-        } else if is_clear(gain.map(|gain| -gain)) && gain.value < -MIN_GAIN {
+        } else if is_clear_loss || is_large_loss {
             Effect::Harms
         } else if gain.high < worthwhile {
             Effect::Useless

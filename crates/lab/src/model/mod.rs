@@ -2,7 +2,7 @@
 //!
 //! Scores are modelled as an *effect* on each block's own level, so that every player is compared
 //! with themselves: the logarithm of the ratio to local play or, for a score with a span, the
-//! difference in spans. `docs/calibration.md` gives the method.
+//! difference in spans. `docs/method.md` gives the method.
 
 mod basis;
 mod cliff;

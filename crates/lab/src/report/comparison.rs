@@ -69,7 +69,7 @@ impl Comparison {
             return advice;
         }
         format!(
-            "{advice} So did {}; {name} changes the game's other measures no more than that.",
+            "{advice} The same holds for {}, but none of them changes the game's other measures less than {name} does.",
             equals.join(" and ")
         )
     }
