@@ -51,7 +51,9 @@ HIT_RATES: dict[str, Callable[[float, float, float], float]] = {
         1 / (1 + (1 / LOCAL_HIT_RATE - 1) * ((1 + (ms / 170) ** 1.7) / f) ** 2.2 / skill)
     ),
 }
-SKILLS = [math.exp(statistics.NormalDist(0, PLAYER_SPREAD).inv_cdf(n / 20 + 0.025)) for n in range(20)]
+SKILLS = [
+    math.exp(statistics.NormalDist(0, PLAYER_SPREAD).inv_cdf(n / 20 + 0.025)) for n in range(20)
+]
 NOISES: dict[str, Callable[[random.Random, float], float]] = {
     "normal": lambda rng, mean: mean + rng.gauss(0, NOISE),
     "skewed": lambda rng, mean: mean * rng.lognormvariate(-(NOISE**2) / 2, NOISE),
