@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::calibrate::{Options, calibrate};
 use crate::error::{Error, Result};
-use crate::result::{Calibration, Verdict};
+use crate::result::{Calibration, MetricEffect, Verdict};
 use crate::runner::{Progress, Runner};
 
 /// The name of a calibration's profile within its folder.
@@ -113,8 +113,7 @@ fn recommend(contenders: &[Contender]) -> Option<&Contender> {
     candidates.retain(|(_, each)| reach_ms(each) >= MIN_SHARE_OF_REACH * furthest_ms);
 
     let disturbance = |calibration: &Calibration| {
-        let ratios = calibration.metrics.iter().filter_map(|metric| metric.notable_ratio());
-        ratios.map(|ratio| (ratio.value - 1.0).abs()).fold(0.0, f64::max)
+        calibration.metrics.iter().map(MetricEffect::disturbance).fold(0.0, f64::max)
     };
     let best = candidates.into_iter().min_by(|(_, a), (_, b)| {
         a.verdict().cmp(&b.verdict()).then(disturbance(a).total_cmp(&disturbance(b)))

@@ -115,7 +115,8 @@ impl Cells {
         };
         if let Some(word) = summary_word(first) {
             let is_text = |(column, cell): (usize, &[u8])| {
-                is_needed(column) && columns[column].numeric && number::readings(cell) == [None; 2]
+                let Column { numeric, has_gaps, .. } = columns[column];
+                is_needed(column) && numeric && !has_gaps && number::readings(cell) == [None; 2]
             };
             if wanted().enumerate().any(|cell| lacks(cell) || is_text(cell)) {
                 return Ok(());
@@ -137,8 +138,10 @@ impl Cells {
             );
             return Err(Fault(Some(line), cause));
         }
-        for cell in wanted() {
-            self.text.extend_from_slice(cell);
+        for (column, cell) in wanted().enumerate() {
+            let Column { numeric, has_gaps, .. } = columns[column];
+            let is_zero = numeric && has_gaps && is_any(cell, &MISSING);
+            self.text.extend_from_slice(if is_zero { b"0" } else { cell });
             self.bounds.push(
                 u32::try_from(self.text.len())
                     .map_err(|_| Fault(Some(line), "the table is too large".to_owned()))?,

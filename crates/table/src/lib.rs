@@ -85,7 +85,7 @@ impl Column {
         Self { numeric: false, ..Self::number(names) }
     }
 
-    /// A label column whose empty cells are labels too, and cost no row.
+    /// Makes empty cells cost no row. Such a cell is a label of its own, or the number 0.
     pub fn with_gaps(self) -> Self {
         Self { has_gaps: true, ..self }
     }

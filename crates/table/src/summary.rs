@@ -53,7 +53,15 @@ pub(crate) fn remove_summary_rows(cells: &mut Cells, header: &Header, columns: &
     };
     let words: Vec<&str> = SUMMARY_WORDS.into_iter().filter(marks_summaries).collect();
     let summaries = cells.candidates.iter().filter(|each| words.contains(&each.word));
-    let rows: Vec<usize> = summaries.map(|each| each.row).collect();
+    let mut rows: Vec<usize> = summaries.map(|each| each.row).collect();
+    // A table may have both a player called Total and a total of all its rows.
+    let last = cells.candidates.last().filter(|each| each.row + 1 == cells.lines.len());
+    if let Some(Candidate { row, .. }) = last.copied()
+        && rows.is_empty()
+        && sums_up(cells, &numeric, row, 0..row)
+    {
+        rows.push(row);
+    }
     if !rows.is_empty() {
         cells.remove_rows(&rows);
     }

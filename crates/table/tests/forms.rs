@@ -45,6 +45,15 @@ fn every_usual_form_gives_the_same_table() {
 }
 
 #[test]
+fn a_player_called_total_is_kept_and_a_sum_of_the_rows_is_not() {
+    let rows = "player,lag_ms,score\nTotal,0,9\nTotal,50,7\na,0,8\nTotal,100,4\na,50,5\n";
+    for text in [rows.to_owned(), format!("{rows}Total,200,33\n")] {
+        let table = read_as(text.as_bytes(), None).unwrap();
+        assert_eq!(table.numbers(2), [9.0, 7.0, 8.0, 4.0, 5.0], "{text}");
+    }
+}
+
+#[test]
 fn an_ambiguous_number_is_never_guessed() {
     let text = "player;lag_ms;score\na;60;1,234\n";
     assert!(fault(text).starts_with("log.csv: line 2: `1,234` could be 1234 or 1.234"));

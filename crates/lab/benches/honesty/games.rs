@@ -20,6 +20,8 @@ pub enum Luck {
     Fresh(f64),
     /// The hits of this many shots, at this hit rate in local play.
     Shots(u64, f64),
+    /// A win at this rate in local play. Rounds with one seed share their luck, so few end differently.
+    SharedWin(f64),
     /// The time until the first mistake.
     Survival,
     /// Pareto, with a tail so heavy that its third moment is infinite.
@@ -59,8 +61,8 @@ fn hits(ms: f64, factor: f64) -> f64 {
 }
 
 pub fn all() -> Vec<Awkward> {
-    use Luck::{Fresh, HeavyTail, Shared, Shots, Survival, Timeouts};
-    let games: [(&str, usize, Luck, Mean); 27] = [
+    use Luck::{Fresh, HeavyTail, Shared, SharedWin, Shots, Survival, Timeouts};
+    let games: [(&str, usize, Luck, Mean); 29] = [
         ("smooth", 1, Fresh(0.12), |ms, f| plain(ms, f[0])),
         ("smooth, shared luck", 1, Shared(0.3), |ms, f| plain(ms, f[0])),
         ("cliff", 1, Shared(0.15), |ms, f| f[0].powf(0.7) * after(ms, 83.0, 0.6)),
@@ -87,6 +89,8 @@ pub fn all() -> Vec<Awkward> {
         ("latency helps", 1, Fresh(0.1), |ms, f| f[0].sqrt() * (1.0 + ms / 2500.0)),
         ("hit rate", 1, Shots(60, 0.55), |ms, f| hits(ms, f[0])),
         ("win or lose", 1, Shots(1, 0.55), |ms, f| hits(ms, f[0])),
+        ("win or lose, shared luck", 1, SharedWin(0.3), |ms, f| plain(ms, f[0])),
+        ("far too wide a range", 1, Fresh(0.08), |ms, f| plain(ms, f[0].powi(24)).min(2.5)),
         ("nearly always won", 1, Shots(1, 0.97), |ms, f| {
             (1.0 - 0.03_f64.powf(plain(ms, f[0]))) / 0.97
         }),
@@ -167,6 +171,10 @@ impl Game for Awkward {
                 let hits = Binomial::new(shots, (rate * mean).min(1.0))
                     .map_err(|error| error.to_string())?;
                 rng.sample(hits) as f64
+            }
+            Luck::SharedWin(rate) => {
+                let luck: f64 = Pcg64Mcg::seed_from_u64(trial.seed.into()).random();
+                f64::from(luck < rate * mean)
             }
             Luck::Survival => skill * mean * rng.sample::<f64, _>(Exp1),
             Luck::HeavyTail => {

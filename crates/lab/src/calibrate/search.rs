@@ -25,6 +25,10 @@ const ANYWHERE_EVERY: usize = 6;
 /// This share of the rounds is at the highest latency. The curve is pinned at zero, so it is
 /// loosest at its far end.
 const SHARE_AT_TOP: f64 = 0.1;
+/// A repeated survey covers this share of the help that the one before it did.
+const ZOOM: f64 = 0.25;
+/// Fewer rounds than this could all be easier than local play by luck.
+const MIN_ROUNDS_TO_ZOOM: usize = 15;
 /// With this many local rounds, a score that is not clearly positive ends the search at once.
 const ROUNDS_TO_JUDGE_SCORE: f64 = 60.0;
 /// A curve whose score has this 95% margin everywhere is likely to pass its check quickly.
@@ -54,9 +58,7 @@ impl Search {
     pub(super) fn run(session: &mut Session, budget: usize) -> Result<Self> {
         let started_at = session.trials;
         let survey_trials = survey_trials(budget);
-        let mut observations = Vec::new();
-        let layouts = survey(session, survey_trials / MAX_BLOCK_ROUNDS);
-        observe(session, &layouts, survey_trials, &mut observations)?;
+        let observations = survey(session, survey_trials, budget / survey_trials / 3)?;
         let mut search = Self { surface: fit(session, &observations)?, observations };
 
         let growth = libm::pow(budget as f64 / survey_trials as f64, 1.0 / f64::from(STAGES - 1));
@@ -115,8 +117,41 @@ fn fit(session: &Session, observations: &[Observation]) -> Result<Surface> {
     Ok(Surface::near_goal(observations, link, goal))
 }
 
-/// Lays out blocks over every latency and the whole range of help, both of its ends included.
-fn survey(session: &mut Session, blocks: usize) -> Vec<Layout> {
+/// Plays `trials` rounds over the whole range of help. If the game needs only a sliver of that
+/// range, the fit could not resolve it, so up to `max_repeats` more surveys close in on it.
+fn survey(session: &mut Session, trials: usize, max_repeats: usize) -> Result<Vec<Observation>> {
+    let mut observations = Vec::new();
+    let mut span = 1.0;
+    for repeat in 0.. {
+        let layouts = survey_layouts(session, trials / MAX_BLOCK_ROUNDS, span);
+        observe(session, &layouts, trials, &mut observations)?;
+        let may_repeat = repeat < max_repeats && session.options.target.is_none();
+        if !may_repeat || !is_too_much(session, &observations, span * ZOOM * ZOOM) {
+            break;
+        }
+        span *= ZOOM;
+        observations.retain(|each| each.position <= span);
+    }
+    Ok(observations)
+}
+
+/// Returns true if every round with at least this much help was easier than its player's local round.
+fn is_too_much(session: &Session, observations: &[Observation], position: f64) -> bool {
+    let mut rounds = 0;
+    // Each block starts with its local round.
+    for block in observations.chunk_by(|a, b| a.block == b.block) {
+        for each in block.iter().filter(|each| each.position >= position) {
+            if session.measure.sign() * (each.score - block[0].score) <= 0.0 {
+                return false;
+            }
+            rounds += 1;
+        }
+    }
+    rounds >= MIN_ROUNDS_TO_ZOOM
+}
+
+/// Lays out blocks over every latency and over help up to `span`, both ends included.
+fn survey_layouts(session: &mut Session, blocks: usize, span: f64) -> Vec<Layout> {
     let top_ms = session.options.max_latency_ms;
     let latency_shares = stratified(session, blocks.min(MAX_LAYOUTS) * HELPED_PER_BLOCK);
     let help_shares = stratified(session, latency_shares.len());
@@ -124,7 +159,7 @@ fn survey(session: &mut Session, blocks: usize) -> Vec<Layout> {
     // factor puts one round in eight at the limit itself.
     let condition = |(&latency_share, help_share): (&f64, f64)| Condition {
         latency_ms: latency(latency_share, top_ms),
-        position: (1.3 * help_share * help_share).min(1.0),
+        position: span * (1.3 * help_share * help_share).min(1.0),
     };
     let helped = latency_shares.iter().zip(help_shares).map(condition).collect();
     deal(session, helped, 1)

@@ -2,26 +2,21 @@
 
 use std::cell::OnceCell;
 
+use super::useless::LateStart;
 use crate::latencies::{TABLE_ROWS, round_latencies};
-use crate::model::{
-    Landscape, Line, Observation, Surface, gains_within, mean_effect_of, played_latencies,
-};
+use crate::model::{Landscape, Line, Observation, Surface, mean_effect_of, played_latencies};
 use crate::result::TOLERANCE;
 use crate::stats::Estimate;
 
 /// An effect this small is as good as none.
 pub(super) const NEGLIGIBLE: f64 = 0.005;
-/// Help counts as doing nothing only if the data rules out a gain of this size.
-const MAX_UNSEEN_GAIN: f64 = 0.08;
 /// Several tests each get a chance to show that help works, so each needs this many margins of its
 /// 95% interval.
-const MARGINS_TO_BE_CLEAR: f64 = 1.4;
+pub(super) const MARGINS_TO_BE_CLEAR: f64 = 1.4;
 /// Help that a developer chose needs only this many, which is about one standard error.
 const MARGINS_TO_BE_LIKELY: f64 = 0.5;
 /// A round with this much more of the range than parity takes should be clearly easier.
 const SURPLUS_HELP: f64 = 0.25;
-/// Whether help does anything is tested in at most this many bands of latency.
-const MAX_BANDS: usize = 12;
 
 /// What help does to the game, over all latencies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,15 +24,6 @@ pub(super) enum Finding {
     Helps,
     NoDifference,
     Harms,
-}
-
-/// Where help begins to work, in a game in which it does nothing at low latencies.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct LateStart {
-    /// Help does nothing up to this latency.
-    pub(super) useless_ms: f64,
-    /// The next latency that was tested.
-    pub(super) working_ms: f64,
 }
 
 /// Everything that was fitted to one set of rounds.
@@ -49,6 +35,8 @@ pub(crate) struct Evidence<'a> {
     pub(super) played_ms: Vec<f64>,
     /// Set if help is known to do nothing at the lowest latencies.
     pub(super) late_start: Option<LateStart>,
+    /// Whether parity is read from the surface. Otherwise it is read from the landscape.
+    pub(super) trusts_surface: bool,
     unhelped: Option<Line>,
     at_limit: Option<Line>,
     /// It is fitted on first use, because a game that reaches parity everywhere never needs it.
@@ -64,6 +52,7 @@ impl<'a> Evidence<'a> {
             top_ms,
             played_ms: played_latencies(observations),
             late_start: None,
+            trusts_surface: true,
             unhelped: Line::unhelped(observations, surface.link),
             at_limit: Line::at_limit(observations, surface.link),
             landscape: OnceCell::new(),
@@ -106,7 +95,7 @@ impl<'a> Evidence<'a> {
     pub(super) fn has_peak(&self) -> bool {
         *self.has_peak.get_or_init(|| {
             let mut short_ms = round_latencies(self.top_ms, 2 * TABLE_ROWS);
-            short_ms.retain(|&latency_ms| self.surface.shortfall(latency_ms) >= 0.0);
+            short_ms.retain(|&latency_ms| self.shortfall(latency_ms) >= 0.0);
             let best = |&latency_ms: &f64| (latency_ms, self.landscape().best_position(latency_ms));
             let peaks: Vec<(f64, f64)> = short_ms.iter().map(best).collect();
             !peaks.is_empty() && self.landscape().gain(1.0, &peaks).low > NEGLIGIBLE
@@ -129,45 +118,6 @@ impl<'a> Evidence<'a> {
         if beats_limit || self.has_peak() { peak } else { 1.0 }
     }
 
-    /// Returns true if the data shows that this help does nothing at this latency, or does harm.
-    pub(super) fn does_nothing(&self, latency_ms: f64, position: f64) -> bool {
-        is_nothing(&self.landscape().gain(0.0, &[(latency_ms, position)]))
-    }
-
-    /// Looks for a game that is too hard at low latencies, where help only starts to work later.
-    pub(super) fn find_late_start(&self) -> Option<LateStart> {
-        let mut tops_ms = self.played_ms.clone();
-        tops_ms.retain(|&latency_ms| latency_ms <= self.top_ms);
-        if tops_ms.len() > MAX_BANDS {
-            tops_ms = round_latencies(self.top_ms, MAX_BANDS);
-        }
-        let gains = |above_ms, up_to_ms| {
-            gains_within(self.observations, self.surface.link, above_ms, up_to_ms)
-        };
-        let mut start = None;
-        let mut above_ms = 0.0;
-        for pair in tops_ms.windows(2) {
-            let top_ms = pair[0];
-            let Some(in_band) = gains(above_ms, top_ms) else { continue };
-            if in_band.iter().any(|gain| exceeds(gain, MARGINS_TO_BE_CLEAR)) {
-                break;
-            }
-            // One band is too noisy to rule out a gain, so it is pooled with those below it.
-            if in_band.iter().all(|gain| gain.value < MAX_UNSEEN_GAIN / 2.0)
-                && gains(0.0, top_ms).is_some_and(|pooled| pooled.iter().all(is_nothing))
-                && self.is_clearly_short(top_ms)
-            {
-                start = Some(LateStart { useless_ms: top_ms, working_ms: pair[1] });
-            }
-            above_ms = top_ms;
-        }
-        start
-    }
-
-    pub(super) fn is_before_help_works(&self, latency_ms: f64) -> bool {
-        self.late_start.is_some_and(|start| latency_ms < start.working_ms)
-    }
-
     /// Returns the played latency that is nearest to this one.
     pub(super) fn nearest_played(&self, latency_ms: f64) -> f64 {
         let next = self.played_ms.partition_point(|&played_ms| played_ms < latency_ms);
@@ -180,7 +130,7 @@ impl<'a> Evidence<'a> {
     pub(super) fn is_at_ceiling(&self) -> bool {
         let link = self.surface.link;
         let has_surplus = |each: &Observation| {
-            each.position >= self.surface.position_for(each.latency_ms, 0.0) + SURPLUS_HELP
+            each.position >= self.position_for(each.latency_ms, 0.0) + SURPLUS_HELP
         };
         let effect = mean_effect_of(self.observations, link, has_surplus);
         let gain = effect.map(|effect| link.sign * (effect - self.surface.goal.value));
@@ -198,7 +148,7 @@ impl<'a> Evidence<'a> {
             let gain = self.surface.link.sign * (with.value - without.value);
             gains.push(Estimate::around(gain, with.margin().hypot(without.margin())));
         }
-        if self.surface.shortfall(self.top_ms) >= 0.0 {
+        if self.shortfall(self.top_ms) >= 0.0 || !self.trusts_surface {
             // Help that works only at some latencies is lost in the means above.
             for &latency_ms in &latencies_ms {
                 let best = [(latency_ms, self.best_position(latency_ms))];
@@ -224,10 +174,6 @@ impl<'a> Evidence<'a> {
     }
 }
 
-fn exceeds(gain: &Estimate, margins: f64) -> bool {
+pub(super) fn exceeds(gain: &Estimate, margins: f64) -> bool {
     gain.value > margins * gain.margin() + NEGLIGIBLE
-}
-
-fn is_nothing(gain: &Estimate) -> bool {
-    gain.low < NEGLIGIBLE && gain.high < MAX_UNSEEN_GAIN
 }

@@ -1,8 +1,10 @@
 //! From fitted models to the curve that ships, and to what can be said of it.
 
 mod evidence;
+mod parity;
 mod reach;
 mod shape;
+mod useless;
 
 pub(crate) use evidence::Evidence;
 use evidence::Finding;
@@ -13,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::latencies::{CURVE_STEPS, round_latencies};
 use crate::model::Surface;
 use crate::result::{CurvePoint, FittedCurve};
-use crate::stats::{Estimate, Z_95};
+use crate::stats::Estimate;
 
 /// A wider share of the range than this without any round gets a note.
 const MAX_GAP: f64 = 0.5;
@@ -93,11 +95,15 @@ impl Evidence<'_> {
         self.surface.link.sign * self.surface.goal.value > 0.0
     }
 
+    fn is_goal_below_local(&self) -> bool {
+        self.surface.link.sign * self.surface.goal.value < 0.0
+    }
+
     fn point(&self, range: &HelpRange, help: &Help) -> CurvePoint {
         let Help { latency_ms, position, reason } = *help;
         let is_at_parity = reason == Reason::Parity && position.value > 0.0;
         let helped = if is_at_parity {
-            let margin = Z_95 * self.surface.error(latency_ms, position.value);
+            let margin = self.margin(latency_ms, position.value);
             Estimate::around(self.surface.goal.value, margin)
         } else {
             self.effect(latency_ms, position.value)
@@ -135,6 +141,13 @@ impl Evidence<'_> {
             ));
         }
         notes.extend(self.gap_note());
+        let unhelped = curve.iter().take_while(|help| help.position.value == 0.0).last();
+        if let Some(help) = unhelped.filter(|_| self.is_goal_below_local()) {
+            notes.push(format!(
+                "Up to {} ms the game is no harder than the stated score asks, so the profile gives no help there.",
+                help.latency_ms
+            ));
+        }
         if let Some(cliff_ms) = self.cliff_ms() {
             notes.push(format!(
                 "The score changes suddenly at {cliff_ms} ms. Help cannot follow that for a player whose latency wavers around it, so it is better mended in the game."

@@ -4,7 +4,6 @@ use super::evidence::{Evidence, NEGLIGIBLE};
 use super::shape::{Help, Reason};
 use crate::latencies::round_latencies;
 use crate::result::{Reach, TOLERANCE};
-use crate::stats::Z_95;
 
 /// The reach is worked out at this many latencies.
 const STEPS: usize = 250;
@@ -31,7 +30,7 @@ impl Evidence<'_> {
             if is_useless || self.is_before_help_works(latency_ms) {
                 -self.ease(latency_ms, 0.0).value
             } else {
-                self.surface.shortfall(latency_ms)
+                self.shortfall(latency_ms)
             }
         };
 
@@ -48,15 +47,16 @@ impl Evidence<'_> {
         // More rounds at the same latencies would not narrow the curve between them.
         let is_vague = |ms: &f64| {
             let played_ms = self.nearest_played(*ms);
-            let position = self.surface.position_for(played_ms, 0.0);
-            Z_95 * self.surface.error(played_ms, position) > MAX_USEFUL_MARGIN
+            let position = self.position_for(played_ms, 0.0);
+            self.margin(played_ms, position) > MAX_USEFUL_MARGIN
         };
         let mut within_reach = latencies_ms.clone();
         within_reach.retain(|&ms| short_from_ms.is_none_or(|from_ms| ms < from_ms));
-        let has_room = |ms: f64| self.ease(ms, 1.0).low > 0.0;
+        let has_room = |ms: f64| self.ease(self.nearest_played(ms), 1.0).low > 0.0;
         let unproven_from_ms =
             within_reach.iter().copied().find(|ms| is_vague(ms) && !has_room(*ms));
-        let undecided_from_ms = short_from_ms.filter(|_| unreachable_from_ms.is_none());
+        let undecided_from_ms =
+            short_from_ms.filter(|_| unreachable_from_ms.is_none() && self.late_start.is_none());
         let reach = Reach {
             max_latency_ms: top_ms,
             reachable_up_to_ms: unproven_from_ms.or(short_from_ms).map_or(top_ms, before),

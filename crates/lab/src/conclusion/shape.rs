@@ -2,10 +2,11 @@
 
 use lagfair::trial::HelpRange;
 
-use super::evidence::{Evidence, LateStart, NEGLIGIBLE};
+use super::evidence::{Evidence, NEGLIGIBLE};
+use super::useless::LateStart;
 use crate::latencies::{CURVE_STEPS, round_latencies};
-use crate::model::{ParityCurve, Surface};
-use crate::stats::{self, Estimate, Z_95};
+use crate::model::ParityCurve;
+use crate::stats::{self, Estimate};
 
 /// A curve rises to the help that follows its reach over this share of that reach, on either side.
 const EASING: f64 = 0.25;
@@ -39,7 +40,7 @@ pub(crate) enum Reason {
 impl Evidence<'_> {
     /// Returns the help at each of `latencies_ms`, which must rise.
     pub(crate) fn help_at(&self, range: &HelpRange, latencies_ms: &[f64]) -> Vec<Help> {
-        let within_reach = latencies_ms.iter().rposition(|&ms| self.surface.shortfall(ms) < 0.0);
+        let within_reach = latencies_ms.iter().rposition(|&ms| self.shortfall(ms) < 0.0);
         let (near_ms, far_ms) = latencies_ms.split_at(within_reach.map_or(0, |last| last + 1));
         let mut curve = self.parity_curve(range, near_ms);
         for &latency_ms in far_ms {
@@ -49,7 +50,7 @@ impl Evidence<'_> {
                 reason: Reason::Closest,
             });
         }
-        ease_into_closest(&mut curve, self.surface);
+        ease_into_closest(&mut curve, self);
         self.withdraw_useless_help(&mut curve);
         if let Some(start) = self.late_start {
             start_late(&mut curve, start);
@@ -61,7 +62,7 @@ impl Evidence<'_> {
         let Some(&reach_ms) = latencies_ms.last() else { return Vec::new() };
         let raw = self.parity_positions(range, latencies_ms, reach_ms);
         let most = if reach_ms < self.top_ms { self.best_position(reach_ms) } else { 1.0 };
-        let most = most.max(self.surface.position_for(reach_ms, 0.0));
+        let most = most.max(self.position_for(reach_ms, 0.0));
         let rising = stats::isotonic(raw.iter().map(|position| position.value.clamp(0.0, most)));
         let help = |index: usize| {
             let value = rising[index];
@@ -87,16 +88,16 @@ impl Evidence<'_> {
             _ => self.played_ms.iter().copied().rfind(|&ms| ms <= reach_ms),
         };
         let refine = |ms| ParityCurve::refine(surface, self.observations, ms, log_range(range));
-        let fit = last_ms.map(refine);
+        let fit = last_ms.filter(|_| self.trusts_surface).map(refine);
         let step_at_end = fit.as_ref().map_or(0.0, |fit| {
             fit.position(fit.reach_ms).value - surface.position_for(fit.reach_ms, 0.0)
         });
         let position = |&latency_ms: &f64| match &fit {
             Some(fit) if latency_ms <= fit.reach_ms => fit.position(latency_ms),
             _ => {
-                let error = surface.error(latency_ms, surface.position_for(latency_ms, 0.0));
-                Estimate::around(0.0, Z_95 * error)
-                    .map(|surplus| surface.position_for(latency_ms, surplus) + step_at_end)
+                let margin = self.margin(latency_ms, self.position_for(latency_ms, 0.0));
+                Estimate::around(0.0, margin)
+                    .map(|surplus| self.position_for(latency_ms, surplus) + step_at_end)
             }
         };
         latencies_ms.iter().map(position).collect()
@@ -108,12 +109,8 @@ impl Evidence<'_> {
             return Estimate::exact(value);
         }
         // Parity may be within reach after all, and then less help would do.
-        let margin = Z_95 * self.surface.error(latency_ms, value);
-        Estimate {
-            value,
-            low: self.surface.position_for(latency_ms, -margin).min(value),
-            high: value,
-        }
+        let margin = self.margin(latency_ms, value);
+        Estimate { value, low: self.position_for(latency_ms, -margin).min(value), high: value }
     }
 
     /// Takes help away where the game is clearly too hard and the data shows that help does nothing.
@@ -180,11 +177,11 @@ fn start_late(curve: &mut [Help], LateStart { useless_ms, working_ms }: LateStar
 /// Where help levels off, the parity curve ends well below the help that follows it. Scores barely
 /// differ between the two, but a player would see the world leap at one latency. So the curve rises
 /// to meet that help over a stretch around the end of its reach.
-fn ease_into_closest(curve: &mut [Help], surface: &Surface) {
+fn ease_into_closest(curve: &mut [Help], evidence: &Evidence) {
     let Some(last) = curve.iter().rposition(|help| help.reason == Reason::Parity) else { return };
     let [within, beyond, ..] = curve[last..] else { return };
     let gap = beyond.position.value - within.position.value;
-    if gap < MIN_GAP_TO_EASE || surface.cliff_ms() == Some(beyond.latency_ms) {
+    if gap < MIN_GAP_TO_EASE || evidence.surface.cliff_ms() == Some(beyond.latency_ms) {
         return;
     }
     for help in curve {
@@ -192,8 +189,8 @@ fn ease_into_closest(curve: &mut [Help], surface: &Surface) {
         let rise = gap * progress.clamp(0.0, 1.0).powi(2);
         if help.reason == Reason::Parity {
             let mut eased = help.position.value + rise;
-            if surface.shortfall(help.latency_ms) < -MAX_EASING_SURPLUS {
-                eased = eased.min(surface.position_for(help.latency_ms, MAX_EASING_SURPLUS));
+            if evidence.shortfall(help.latency_ms) < -MAX_EASING_SURPLUS {
+                eased = eased.min(evidence.position_for(help.latency_ms, MAX_EASING_SURPLUS));
             }
             help.position.value = help.position.value.max(eased);
             help.position.high = help.position.high.max(help.position.value);

@@ -80,19 +80,19 @@ impl LogFile {
             scale_columns.extend(column);
             column.is_some()
         });
-        let convert = converter(scales, &logged)?;
+        let convert = converter(scales)?;
         let round = |row: usize| RoundRecord {
             player: table.labels(PLAYER)[row],
             order: table.numbers(ORDER).get(row).copied(),
             latency_ms: table.numbers(LATENCY)[row],
             jitter_ms: table.numbers(JITTER).get(row).copied().unwrap_or(0.0),
             scales: (0..logged.len())
-                .map(|scale| convert(scale, table.numbers(scale_columns[scale])[row]))
+                .map(|scale| convert(table.numbers(scale_columns[scale])[row]))
                 .collect(),
             score: table.numbers(SCORE)[row],
             line: Some(table.line(row)),
         };
-        let log = RoundLog {
+        let mut log = RoundLog {
             name: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             source: Source::Logged,
             score: Score::higher(score_column),
@@ -103,6 +103,9 @@ impl LogFile {
         };
         if log.scales.is_empty() && !headings.is_empty() {
             return Err(log.error(None, LogProblem::NoGroupColumn(group_names)));
+        }
+        if let ScaleColumns::Groups(profile) = scales {
+            apply_target_limits(&mut log, profile)?;
         }
         Ok(log)
     }
@@ -126,7 +129,7 @@ impl LogFile {
             Column::number([&self.latency_column]),
             Column::number([score_column]),
             order,
-            Column::number([JITTER_NAME].into_iter().filter(is_free)).if_present(),
+            Column::number([JITTER_NAME].into_iter().filter(is_free)).if_present().with_gaps(),
         ];
         for &heading in scale_headings {
             let column = Column::number([heading]);
@@ -163,31 +166,55 @@ fn wanted_scales(scales: ScaleColumns<'_>) -> Vec<(&str, LoggedScale)> {
     }
 }
 
-/// Returns a function that turns a cell of the scale at an index into the factor or offset in force.
-fn converter(
-    scales: ScaleColumns,
-    logged: &[LoggedScale],
-) -> Result<Box<dyn Fn(usize, f64) -> f64>> {
+/// Returns a function that turns a cell of help into a factor or an offset.
+fn converter(scales: ScaleColumns) -> Result<Box<dyn Fn(f64) -> f64>> {
     Ok(match scales {
         ScaleColumns::One { base: Some(base), mode: Mode::Offset, .. } => {
-            Box::new(move |_, value| value - base)
+            Box::new(move |value| value - base)
         }
         ScaleColumns::One { base: Some(base), mode: Mode::Factor, .. } => {
-            require(
-                base != 0.0,
-                "a base value cannot be 0. Leave it out if the column holds offsets",
-            )?;
-            Box::new(move |_, value| value / base)
+            let message = "a factor cannot have a base value of 0. If the column holds offsets, leave \
+                           out --base, and give its group in the profile `mode = \"offset\"`";
+            require(base != 0.0, message)?;
+            Box::new(move |value| value / base)
         }
-        ScaleColumns::Groups(profile) => {
-            // Past the limits of all its targets, a group's value changed nothing in the game.
-            let wiring = Wiring::new(&HelpRange::attributes_of(profile), profile)?;
-            let lowest = wiring.scales(&vec![-LARGEST_SCALE; profile.groups().len()]);
-            let highest = wiring.scales(&vec![LARGEST_SCALE; profile.groups().len()]);
-            let limits: Vec<[f64; 2]> =
-                logged.iter().map(|scale| [lowest[&scale.name], highest[&scale.name]]).collect();
-            Box::new(move |scale, value| value.clamp(limits[scale][0], limits[scale][1]))
-        }
-        ScaleColumns::One { base: None, .. } | ScaleColumns::None => Box::new(|_, value| value),
+        _ => Box::new(|value| value),
     })
+}
+
+/// Deals with rounds in which a group went past the limits of all its targets.
+///
+/// If the playtest had those limits, the game stopped at them. If they were added since, it did not.
+/// The log cannot tell which, so such rounds are left out, unless no other round had help.
+fn apply_target_limits(log: &mut RoundLog, profile: &Profile) -> Result<()> {
+    let attributes = HelpRange::attributes_of(profile);
+    let wiring = Wiring::new(&attributes, profile)?;
+    let lowest = wiring.scales(&vec![-LARGEST_SCALE; profile.groups().len()]);
+    let highest = wiring.scales(&vec![LARGEST_SCALE; profile.groups().len()]);
+    let limited = |round: &RoundRecord| -> Vec<f64> {
+        let values = round.scales.iter().zip(&log.scales);
+        values
+            .map(|(value, scale)| value.clamp(lowest[&scale.name], highest[&scale.name]))
+            .collect()
+    };
+    let is_within = |round: &RoundRecord| limited(round) == round.scales;
+    let beyond = log.rounds.iter().filter(|round| !is_within(round)).count();
+    if beyond == 0 {
+        return Ok(());
+    }
+
+    let mut within = log.rounds.iter().filter(|round| is_within(round));
+    let first = within.next().map(|round| &round.scales);
+    if within.any(|round| Some(&round.scales) != first) {
+        log.rounds.retain(is_within);
+        log.notes.push(format!("Rounds left out for going past a limit in the profile: {beyond}."));
+    } else {
+        for round in &mut log.rounds {
+            round.scales = limited(round);
+        }
+        let note = "Every round with help went past a limit in the profile. The curve assumes that \
+                    the game stopped at that limit.";
+        log.notes.push(note.to_owned());
+    }
+    Ok(())
 }

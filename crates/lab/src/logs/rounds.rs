@@ -35,7 +35,7 @@ pub fn calibrate_rounds(mut log: RoundLog, options: &LogOptions) -> Result<Calib
     row_latencies_ms.retain(|&latency_ms| latency_ms < top_ms);
     row_latencies_ms.push(top_ms);
 
-    let evidence = Evidence::new(&surface, &observations, top_ms);
+    let evidence = Evidence::new(&surface, &observations, top_ms).cross_check();
     let expects_help = log.scales.iter().any(|scale| scale.declared.is_some());
     let curve = evidence.curve(&range, &row_latencies_ms, expects_help)?;
     let subject = Subject {

@@ -33,7 +33,9 @@ pub(super) fn find(
         let rounds = &residuals[index(from_ms)..index(to_ms)];
         let mut tally = Tally::default();
         rounds.iter().for_each(|&(_, residual)| tally.add(residual));
-        (rounds.len() >= MIN_OBSERVATIONS).then(|| tally.mean())
+        // A step between two set latencies of a log could as well be a slope.
+        let is_dense = rounds.first().zip(rounds.last()).is_some_and(|(a, b)| a.0 < b.0);
+        (is_dense && rounds.len() >= MIN_OBSERVATIONS).then(|| tally.mean())
     };
 
     let mut highest: Option<(f64, f64)> = None;

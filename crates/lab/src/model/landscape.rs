@@ -5,9 +5,10 @@
 //! far from that curve: which amount of help is best, and whether help does anything at all.
 
 use super::basis::{ANY_EFFECT, Basis, Roughness};
+use super::grid::Grid;
 use super::regression::{Posterior, Prior, Regression};
 use super::{Link, Observation};
-use crate::stats::Estimate;
+use crate::stats::{self, Estimate};
 
 const WAVES: usize = 4;
 /// The number of shapes along latency, and along help.
@@ -26,6 +27,7 @@ pub(crate) struct Landscape {
     link: Link,
     bases: Bases,
     posterior: Posterior,
+    grid: Option<Grid>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -82,17 +84,31 @@ impl Landscape {
             row.copy_from_slice(&bases.features(each.latency_ms, each.position));
         };
         let posterior = Regression::new(observations, link).converge(&features, &bases.priors());
-        Self { link, bases, posterior }
+        let smooth = |latency_ms, position| posterior.value(&bases.features(latency_ms, position));
+        let grid = Grid::fit(observations, link, smooth);
+        Self { link, bases, posterior, grid }
     }
 
     /// Returns the effect on the score, against local play.
     pub(crate) fn effect(&self, latency_ms: f64, position: f64) -> Estimate {
-        self.posterior.estimate(&self.bases.features(latency_ms, position))
+        let smooth = |latency_ms, position| {
+            self.posterior.estimate(&self.bases.features(latency_ms, position)).margin()
+        };
+        let margin = match &self.grid {
+            Some(grid) => grid.margin(latency_ms, position, smooth),
+            None => smooth(latency_ms, position),
+        };
+        Estimate::around(self.expected_effect(latency_ms, position), margin)
     }
 
     /// Returns the best guess of [`effect`](Self::effect), which is much quicker to work out.
     pub(crate) fn expected_effect(&self, latency_ms: f64, position: f64) -> f64 {
-        self.posterior.value(&self.bases.features(latency_ms, position))
+        let smooth =
+            |latency_ms, position| self.posterior.value(&self.bases.features(latency_ms, position));
+        match &self.grid {
+            Some(grid) => grid.effect(latency_ms, position, smooth),
+            None => smooth(latency_ms, position),
+        }
     }
 
     /// Returns how much easier the game gets when help goes from the position `from` to the
@@ -106,15 +122,35 @@ impl Landscape {
                 *sum += (with[index] - without[index]) / points.len() as f64;
             }
         }
-        self.posterior.estimate(&contrast).map(|effect| self.link.sign * effect)
+        let gain = stats::average(points.iter().map(|&(latency_ms, position)| {
+            self.expected_effect(latency_ms, position) - self.expected_effect(latency_ms, from)
+        }));
+        Estimate::around(self.link.sign * gain, self.posterior.estimate(&contrast).margin())
     }
 
     /// Returns the position from 0 to 1 at which the game is easiest.
     pub(crate) fn best_position(&self, latency_ms: f64) -> f64 {
-        let ease = |position: f64| self.link.sign * self.expected_effect(latency_ms, position);
-        let positions =
-            (0..=POSITION_STEPS).map(|step| f64::from(step) / f64::from(POSITION_STEPS));
-        let scored = positions.map(|position| (ease(position), position));
-        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(1.0, |best| best.1)
+        let best = self.eases(latency_ms).max_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or(1.0, |(_, position)| position)
+    }
+
+    /// Returns the lowest position at which the game is this much easier than local play, or else
+    /// the best position.
+    pub(crate) fn position_for(&self, latency_ms: f64, ease: f64) -> f64 {
+        let mut records: Vec<(f64, f64)> = Vec::new();
+        for point in self.eases(latency_ms) {
+            if records.last().is_none_or(|last| point.0 > last.0) {
+                records.push(point);
+            }
+        }
+        stats::interpolate(&records, ease)
+    }
+
+    /// Returns how much easier than local play the game is at each position, with that position.
+    fn eases(&self, latency_ms: f64) -> impl Iterator<Item = (f64, f64)> {
+        (0..=POSITION_STEPS).map(move |step| {
+            let position = f64::from(step) / f64::from(POSITION_STEPS);
+            (self.link.sign * self.expected_effect(latency_ms, position), position)
+        })
     }
 }

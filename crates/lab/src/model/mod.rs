@@ -9,6 +9,7 @@ mod cliff;
 mod contributions;
 mod curve;
 mod gain;
+mod grid;
 mod landscape;
 mod line;
 mod regression;

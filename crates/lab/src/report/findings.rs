@@ -1,8 +1,10 @@
 //! A calibration's result in sentences.
 
+use lagfair::trial::Better;
+
 use super::words::{about, change, ms, percent, percent_with_interval, short, stretch};
 use crate::result::{Effect, STRETCH_TOLERANCE};
-use crate::{Calibration, Check, Source, TOLERANCE, Verdict};
+use crate::{Calibration, Check, CheckPoint, Source, TOLERANCE, Verdict};
 
 impl Calibration {
     /// Says whether the profile is safe to ship. Every output leads with this.
@@ -22,6 +24,11 @@ impl Calibration {
         });
         let worst = worst.unwrap_or_default();
         match check.verdict {
+            Verdict::Pass if check.worst.is_none() => format!(
+                "Check passed up to {}: in {rounds}, the game was never harder than {}.",
+                ms(check.up_to_ms),
+                self.goal_name()
+            ),
             Verdict::Pass => format!(
                 "Check passed up to {}: in {rounds}, the furthest from parity was {worst}.",
                 ms(check.up_to_ms)
@@ -29,8 +36,8 @@ impl Calibration {
             Verdict::Fail => {
                 format!("Check FAILED. Do not ship this profile: {rounds} gave {worst}.")
             }
-            Verdict::Inconclusive if check.trials == 0 => {
-                "Check inconclusive: it had too few trials to measure anything.".to_owned()
+            Verdict::Inconclusive if check.worst.is_none() => {
+                "Check inconclusive: it had too few trials to measure the profile.".to_owned()
             }
             Verdict::Inconclusive => format!(
                 "Check inconclusive: {rounds} could not show whether the profile is within {} of parity. The furthest was {worst}.",
@@ -70,20 +77,29 @@ impl Calibration {
         if let Some(from_ms) = reach.unreachable_from_ms {
             let last = &self.rows[self.rows.len() - 1];
             let reached = match reach.reachable_up_to_ms {
+                0.0 if reach.uncertain_from_ms.is_some() => {
+                    format!("The data cannot tell how far help can restore {goal}.")
+                }
                 0.0 => format!("Help cannot restore {goal}."),
                 _ => format!("{claim} {goal} only up to {reachable}."),
             };
             return format!(
-                "{reached} From {} parity is unreachable: even the best help was clearly too little, and at {} the score is {} of local play.",
+                "{reached} From {} parity is unreachable: even the best help that was tried was clearly too little, and at {} the score is {} of local play.",
                 ms(from_ms),
                 ms(last.latency_ms),
                 percent(last.compensated)
             );
         }
+        if reach.reachable_up_to_ms < reach.max_latency_ms && reach.uncertain_from_ms.is_none() {
+            return format!("At some latencies above {reachable}, help cannot restore {goal}.");
+        }
         if reach.reachable_up_to_ms < reach.max_latency_ms {
             return format!(
                 "Beyond {reachable}, the data cannot tell whether help can restore {goal}."
             );
+        }
+        if self.curve.iter().all(|point| point.position() == 0.0) {
+            return format!("The game needs no help to keep {goal} up to {reachable}.");
         }
         format!("{claim} {goal} up to {reachable}, the highest latency covered.")
     }
@@ -98,7 +114,7 @@ impl Calibration {
             reach.uncertain_from_ms.filter(|&from_ms| from_ms <= reach.reachable_up_to_ms)
         {
             findings.push(format!(
-                "From {} the data cannot tell how much help is right. More rounds would.",
+                "From {} the data cannot tell how much help is right. More rounds near parity would.",
                 ms(from_ms)
             ));
         }
@@ -122,7 +138,7 @@ impl Calibration {
     fn check_advice(&self, check: &Check) -> String {
         match check.verdict {
             Verdict::Pass => format!(
-                "The check held each row's 95% interval within {} of parity, and that of every short stretch between the rows within {}.",
+                "Where parity is claimed, the check held each row's 95% interval within {} of it, and that of every short stretch between the rows within {}.",
                 percent(TOLERANCE),
                 percent(STRETCH_TOLERANCE)
             ),
@@ -133,9 +149,25 @@ impl Calibration {
             Verdict::Fail if check.under_jitter => {
                 "The curve and the scores without help are for steady latency. Under this jitter the game needs other help.".to_owned()
             }
-            Verdict::Fail => "If the score is noisy, a larger --budget may mend this. If it moves in steps, as when a \
-                              game rounds a value or delays by whole frames, no smooth curve can follow it."
-                .to_owned(),
+            Verdict::Fail => self.cause_of_failure(check).to_owned(),
+        }
+    }
+
+    fn cause_of_failure(&self, check: &Check) -> &'static str {
+        let has_help = |worst: &CheckPoint| {
+            let next = self.curve.iter().find(|point| point.latency_ms >= worst.to_ms);
+            next.is_none_or(|point| point.position() > 0.0)
+        };
+        let Some(worst) = check.worst.filter(|worst| !has_help(worst)) else {
+            return "If the score is noisy, a larger --budget may mend this. If it moves in steps, as when a game \
+                    rounds a value or delays by whole frames, or if it needs less help at a higher latency, the \
+                    curve cannot follow it.";
+        };
+        if (worst.score.value > 1.0) == (self.score.better == Better::Higher) {
+            "The game is too easy there although the new curves give no help. Either latency makes it easier, or \
+             a group that kept its curve gives too much."
+        } else {
+            "The profile gives no help there, because none was found to work. Try other attributes."
         }
     }
 
@@ -169,6 +201,14 @@ impl Calibration {
                     change(ratio.value),
                     change(ratio.low),
                     change(ratio.high)
+                ));
+            } else if let Some((latency_ms, mean)) = metric.notable_mean() {
+                sentences.push(format!(
+                    "With the profile, {} goes from {} in local play to {} at {}.",
+                    metric.name,
+                    short(metric.local.value),
+                    short(mean.value),
+                    ms(latency_ms)
                 ));
             }
         }

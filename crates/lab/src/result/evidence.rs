@@ -76,6 +76,29 @@ impl MetricEffect {
         self.ratio
             .filter(|ratio| ratio.low > 1.0 + Self::NOTABLE || ratio.high < 1.0 - Self::NOTABLE)
     }
+
+    /// For a measure that has no ratio, such as one that is zero in local play, returns the latency
+    /// at which the profile changes it most, with its mean there, if that change is clear and notable.
+    #[must_use]
+    pub fn notable_mean(&self) -> Option<(f64, Estimate)> {
+        let change = |mean: Estimate| (mean.value - self.local.value).abs();
+        let is_notable = |&(_, mean): &(f64, Estimate)| {
+            let least = change(mean) - mean.margin() - self.local.margin();
+            self.ratio.is_none() && least > Self::NOTABLE * self.local.value.abs()
+        };
+        let notable = self.with_help.iter().copied().filter(is_notable);
+        notable.max_by(|a, b| change(a.1).total_cmp(&change(b.1)))
+    }
+
+    /// Returns how much the profile changes this measure, as a share of it. A change from zero is 1.
+    pub(crate) fn disturbance(&self) -> f64 {
+        if let Some(ratio) = self.notable_ratio() {
+            return (ratio.value - 1.0).abs();
+        }
+        let local = self.local.value;
+        let share = |mean: f64| (mean - local).abs() / mean.abs().max(local.abs());
+        self.notable_mean().map_or(0.0, |(_, mean)| share(mean.value))
+    }
 }
 
 /// The mean of a log's rounds under one condition, beside what the model makes of that condition.
@@ -89,7 +112,7 @@ pub struct ObservedMean {
     pub rounds: usize,
     /// Their mean score as a ratio to local play, allowing for who played them.
     pub observed: Estimate,
-    /// The same ratio according to the fitted model.
+    /// The ratio to local play that the fitted model gives for this condition.
     pub fitted: Estimate,
 }
 

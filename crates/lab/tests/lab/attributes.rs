@@ -28,6 +28,12 @@ fn help_that_peaks_in_the_middle_ships_that_value() {
 }
 
 #[test]
+fn a_limit_far_beyond_what_the_game_needs_does_no_harm() {
+    let (game, found) = calibrated("far too wide a range", &options(1000));
+    assert!(game.worst_error(found.profile(), 250.0) < 0.04);
+}
+
+#[test]
 fn a_harmful_attribute_is_left_out() {
     let (game, found) = calibrated("harmful attribute", &options(3000));
     assert_eq!(kept(&found), ["a"]);

@@ -78,5 +78,8 @@ fn a_score_at_its_ceiling_is_pointed_out() {
 #[test]
 fn an_attribute_declared_the_wrong_way_round_is_an_error() {
     let game = Synthetic::new(|ms, factor| linear(ms, 1.0 / factor), Noise::Skewed);
-    assert!(run(&game, &options(500)).unwrap_err().to_string().contains("made the game harder"));
+    for budget in [500, 5000] {
+        let error = run(&game, &options(budget)).unwrap_err();
+        assert!(error.to_string().contains("made the game harder"));
+    }
 }

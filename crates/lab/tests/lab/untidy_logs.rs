@@ -48,6 +48,8 @@ fn size_column(base: Option<f64>) -> ScaleColumns<'static> {
 fn calibrated_with(rounds: &[Round], scales: ScaleColumns, options: &LogOptions) -> Calibration {
     let mut text = "player,latency_ms,jitter_ms,size,score\n".to_owned();
     for Round { player, latency_ms, jitter_ms, size, score } in rounds {
+        // People leave the cell empty for a steady connection.
+        let jitter_ms = if *jitter_ms > 0.0 { jitter_ms.to_string() } else { String::new() };
         text += &format!("{player},{latency_ms},{jitter_ms},{size},{score:.2}\n");
     }
     let folder = tempfile::tempdir().unwrap();
@@ -117,8 +119,12 @@ fn the_observed_means_are_reported_beside_the_fitted_ones() {
 #[test]
 fn a_mistyped_score_latency_or_size_is_named_and_does_not_move_the_curve() {
     let clean = size_at(&calibrated(&usual()), 120.0);
-    let typos: [fn(&mut Round); 3] =
-        [|round| round.score *= 10.0, |round| round.latency_ms = 1200.0, |round| round.size = 25.0];
+    let typos: [fn(&mut Round); 4] = [
+        |round| round.score *= 10.0,
+        |round| round.latency_ms = 1200.0,
+        |round| round.size = 25.0,
+        |round| round.size = 0.0,
+    ];
     for typo in typos {
         let mut rounds = usual();
         typo(&mut rounds[40]);
@@ -173,4 +179,44 @@ fn a_flat_group_is_skipped_and_a_second_calibration_agrees_with_the_first() {
         text = found.profile_text();
     }
     assert!((sizes[0] - 2.0).abs() < 0.1 && sizes[0] == sizes[1], "{sizes:?}");
+}
+
+#[test]
+fn a_ceiling_on_a_coarse_grid_does_not_hide_the_harm() {
+    // Twice the size is already near the ceiling, so help gains far less at 0 ms than at 100 ms.
+    let mean = |ms: f64, size: f64| 1.6 / (1.0 + 0.6 * ((1.0 + ms / 150.0) / size).powi(3));
+    let found = calibrated(&played(&[0.0, 100.0], &[1.0, 2.0, 3.0], mean));
+    let score = mean(100.0, size_at(&found, 100.0));
+    assert!((score - 1.0).abs() < 0.06, "{score}");
+}
+
+#[test]
+fn help_that_peaks_at_a_played_size_ships_that_size() {
+    let gain = |size: f64| if size <= 1.5 { size } else { 1.5 * (1.5 / size).powi(2) };
+    let mean = |ms: f64, size: f64| gain(size) / (1.0 + ms / 200.0);
+    let found = calibrated(&played(&[0.0, 50.0, 100.0, 200.0], &[1.0, 1.5, 2.0, 2.5], mean));
+    assert!((mean(100.0, size_at(&found, 100.0)) - 1.0).abs() < 0.08, "{:?}", found.rows);
+    assert!((size_at(&found, 200.0) - 1.5).abs() < 0.05, "{:?}", found.rows);
+}
+
+#[test]
+fn a_target_limit_that_was_added_after_the_playtest_does_not_bend_the_curve() {
+    let text = "version = 1\n[[group]]\nname = 'size'\ncurve.points = [[100, 2.5]]\n\
+                targets = [{ attribute = 'size', max = 1.5 }]";
+    let profile = ProfileFile::parse(text.to_owned()).unwrap();
+    let options = LogOptions { profile, ..Default::default() };
+    let found =
+        calibrated_with(&usual(), ScaleColumns::Groups(options.profile.profile()), &options);
+    assert!((size_at(&found, 60.0) - 1.5).abs() < 0.08 && size_at(&found, 120.0) == 1.5);
+    assert!(found.reach.unreachable_from_ms.is_some());
+}
+
+#[test]
+fn there_is_no_help_at_high_latencies_where_it_has_stopped_working() {
+    let mean = |ms: f64, size: f64| (if ms <= 100.0 { size } else { 1.0 }) / (1.0 + ms / 200.0);
+    let latencies_ms = [0.0, 50.0, 100.0, 150.0, 200.0];
+    let found = calibrated(&played(&latencies_ms, &[1.0, 1.5, 2.5], mean));
+    assert_eq!([size_at(&found, 150.0), size_at(&found, 200.0)], [1.0, 1.0]);
+    assert!((size_at(&found, 50.0) - 1.25).abs() < 0.1);
+    assert!(!found.notes.concat().contains("suddenly"));
 }

@@ -80,6 +80,32 @@ fn a_very_noisy_score_still_gets_a_verdict_and_a_measured_error() {
     }
 }
 
+#[test]
+fn rounds_that_all_end_as_their_local_round_did_prove_little() {
+    let game = game_named("win or lose, shared luck");
+    for seed in 0..8 {
+        let found = calibrated(&game, &Options { seed, budget: Some(300), ..Default::default() });
+        let check = found.check.as_ref().unwrap();
+        let error = game.worst_error(found.profile(), check.up_to_ms);
+        assert!(check.verdict != Verdict::Pass || error <= STRETCH_TOLERANCE, "{seed}: {error}");
+        assert!(check.points.iter().all(|point| point.score.margin() > 0.0));
+    }
+}
+
+#[test]
+fn a_stated_score_that_latency_never_reaches_needs_no_help() {
+    let options = Options { target: Some(4.0), budget: Some(1000), ..Default::default() };
+    let found = calibrated(&Synthetic::new(linear, Noise::Skewed), &options);
+    assert!(found.verdict_sentence().contains("never harder than the stated score"));
+    assert!(found.headline().starts_with("The game needs no help"));
+}
+
+#[test]
+fn a_game_that_latency_makes_easier_is_told_so() {
+    let found = calibrated(&game_named("latency helps"), &Options::default());
+    assert!(found.findings()[0].contains("latency makes it easier"), "{:?}", found.findings());
+}
+
 /// A game in which jitter costs a fifth of the score, and which also counts falls.
 struct Shaky(Synthetic);
 
@@ -90,7 +116,9 @@ impl Game for Shaky {
 
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
         let score = self.0.play(trial)?.score * if trial.jitter.is_some() { 0.8 } else { 1.0 };
-        Ok(Outcome::new(score).with("falls", 6.0 / trial.scales["size"]).with("laps", 3.0))
+        let size = trial.scales["size"];
+        let outcome = Outcome::new(score).with("falls", 6.0 / size).with("laps", 3.0);
+        Ok(outcome.with("overlaps", size - 1.0))
     }
 }
 
@@ -119,5 +147,7 @@ fn the_other_metrics_show_what_the_help_changes_besides_the_score() {
     let expected = sizes.map(f64::recip).sum::<f64>() / 5.0;
     assert!((metric("falls").notable_ratio().unwrap().value - expected).abs() < 1e-3);
     assert!(metric("laps").notable_ratio().is_none());
+    assert_eq!(metric("overlaps").notable_mean().unwrap().0, 250.0);
+    assert!(found.findings().concat().contains("overlaps goes from 0 in local play"));
     assert!(found.report_html().contains("falls"));
 }

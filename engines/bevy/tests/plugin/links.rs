@@ -138,7 +138,7 @@ fn a_playtest_logs_each_rounds_own_score() {
     let rows: Vec<Vec<f64>> = log
         .lines()
         .skip(1)
-        .map(|row| row.split(',').skip(2).map(|cell| cell.parse().unwrap()).collect())
+        .map(|row| row.split(',').skip(3).map(|cell| cell.parse().unwrap()).collect())
         .collect();
     assert_eq!(rows.len(), 15);
     assert!(

@@ -122,7 +122,10 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn yardstick(&self) -> Yardstick<'a> {
         let at_parity = self.played().filter(|probe| probe.claim == Claim::Parity);
-        let mut surprise = at_parity.map(Probe::surprise).fold(0.0, f64::max);
+        // Where a seed shares its luck, nearly every round ends as its local round did. Help that is
+        // off shows only in the few that turn from a loss to a win, which may not have happened yet.
+        let step = self.probes[0].widest_step();
+        let mut surprise = at_parity.map(Probe::surprise).fold(step, f64::max);
         // If every round had the same score, as when all are won, a loss may simply be rare.
         let local = self.probes[0].tally.local.value();
         let is_constant =
@@ -212,7 +215,10 @@ impl<'a> Checker<'a> {
         // An unsettled stretch may have had only a few players, so its error is mostly luck.
         let is_measured_well =
             |probe: &&Probe| probe.is_row() || probe.verdict != Verdict::Inconclusive;
-        let candidates = self.played().filter(is_measured_well);
+        // Only a failure can make a latency interesting at which parity was not claimed.
+        let counts =
+            |probe: &&Probe| has_failed || probe.claim == Claim::Parity || error(probe) > 0.0;
+        let candidates = self.played().filter(is_measured_well).filter(counts);
         let worst = candidates.max_by(|a, b| seriousness(a).total_cmp(&seriousness(b)));
         let at_parity =
             self.played().filter(is_measured_well).filter(|probe| probe.claim == Claim::Parity);
@@ -224,7 +230,7 @@ impl<'a> Checker<'a> {
             trials: self.trials,
             verdict,
             up_to_ms: self.plan.claimed_up_to_ms,
-            worst_error: worst.map(error),
+            worst_error: worst.map(error).or((self.trials > 0).then_some(0.0)),
             widest_margin: at_parity
                 .map(|probe| probe.point(yardstick).score.margin())
                 .reduce(f64::max),

@@ -2,11 +2,14 @@
 
 use crate::measure::Measure;
 use crate::result::{CheckPoint, STRETCH_TOLERANCE, TOLERANCE, Verdict};
+use crate::seeds::MAX_TRIALS;
 use crate::stats::{Estimate, PairedTally};
 
 /// A probe is judged after every stage, and each look is a chance to be fooled. Intervals at this
 /// level still hold the truth 95% of the time when the probe stops, as Pocock's boundary does.
 const CONFIDENCE_PER_LOOK: f64 = 0.984;
+/// With many players, such an interval reaches this many standard errors to each side.
+const STANDARD_ERRORS_PER_LOOK: f64 = 2.41;
 /// Any of dozens of probes can fail the whole check at any look, so failing needs this level.
 const CONFIDENCE_TO_FAIL: f64 = 0.9998;
 /// A probe cannot pass with fewer players than this.
@@ -14,6 +17,8 @@ pub(super) const MIN_PLAYERS_TO_PASS: usize = 12;
 /// A probe's noise is taken to be at least that of this many of the check's most surprising round.
 /// Otherwise a probe that has not yet met a rare event, such as a time-out, would seem precise.
 const ASSUMED_SURPRISES: f64 = 3.0;
+/// This many local scores are enough to show whether scores come in steps.
+const MAX_KEPT_SCORES: usize = 100;
 /// An interval that the rounds do not bound is reported with this margin.
 const UNBOUNDED_MARGIN: f64 = 10.0;
 /// The worst latency of a spot may be further off than the spot's mean, so its limit is tighter
@@ -93,6 +98,8 @@ pub(super) struct Probe {
     pub(super) claim: Claim,
     kind: Kind,
     pub(super) tally: PairedTally,
+    /// The local scores of its first players.
+    first_local_scores: Vec<f64>,
     lowest_gap: f64,
     highest_gap: f64,
     pub(super) verdict: Verdict,
@@ -105,6 +112,7 @@ impl Probe {
             claim,
             kind,
             tally: PairedTally::default(),
+            first_local_scores: Vec::new(),
             lowest_gap: f64::INFINITY,
             highest_gap: f64::NEG_INFINITY,
             verdict: Verdict::Inconclusive,
@@ -129,6 +137,16 @@ impl Probe {
         self.lowest_gap = self.lowest_gap.min(score - local);
         self.highest_gap = self.highest_gap.max(score - local);
         self.tally.add(score, local);
+        if self.first_local_scores.len() < MAX_KEPT_SCORES {
+            self.first_local_scores.push(local);
+        }
+    }
+
+    /// Returns the widest step between neighbouring local scores, such as that from a loss to a win.
+    pub(super) fn widest_step(&self) -> f64 {
+        let mut scores = self.first_local_scores.clone();
+        scores.sort_by(f64::total_cmp);
+        scores.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max)
     }
 
     /// Returns how far the most surprising round lay from this probe's mean gap to local play.
@@ -180,9 +198,12 @@ impl Probe {
 
     /// Estimates how many more players this probe needs to pass, if the profile is right.
     pub(super) fn missing_players(&self, yardstick: Yardstick) -> f64 {
-        let margin = self.point(Yardstick { surprise: 0.0, ..yardstick }).score.margin();
         let played = self.players() as f64;
-        let needed = played * (margin / (PASSING_SHARE_OF_LIMIT * self.limit())).powi(2);
+        let local_weight = f64::from(yardstick.target.is_none());
+        let variance = self.tally.squares(local_weight) / (played - 1.0);
+        let margin = PASSING_SHARE_OF_LIMIT * self.limit() * yardstick.unit(&self.tally);
+        let needed = variance * (STANDARD_ERRORS_PER_LOOK / margin.max(f64::MIN_POSITIVE)).powi(2);
+        let needed = needed.min(MAX_TRIALS as f64);
         if self.claim == Claim::Parity { (needed - played).max(0.0) } else { 0.0 }
     }
 
