@@ -98,7 +98,7 @@ fn main() -> Result<ExitCode> {
     let number = |index: usize, usual: u64| {
         arguments.get(index).and_then(|text| text.parse().ok()).unwrap_or(usual)
     };
-    let seeds = number(0, 1000)..number(0, 1000) + number(1, 50);
+    let seeds = number(0, 2000)..number(0, 2000) + number(1, 50);
     let mut games = games::all();
     games.retain(|game| game.greeting().game.contains(arguments.get(2).map_or("", String::as_str)));
 

@@ -98,6 +98,7 @@ pub fn calibrate(
         let plan = check::Plan {
             claimed_up_to_ms,
             surface: &search.surface,
+            suspected_cliffs_ms: search.surface.suspected_cliffs(&search.observations),
             max_trials: for_each_profile,
             hopeless_trials: limits.hopeless_check.min(for_each_profile),
         };

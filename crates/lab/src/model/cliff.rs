@@ -12,22 +12,30 @@ const WINDOW_SHARES: [f64; 3] = [0.01, 0.02, MAX_WINDOW_SHARE];
 const MAX_WINDOW_SHARE: f64 = 0.04;
 /// Each side needs this many observations.
 const MIN_OBSERVATIONS: usize = 6;
-/// A smaller jump in the effect than this is left to the smooth fit and to the check.
-const MIN_HEIGHT: f64 = 0.08;
-/// Hundreds of latencies are tried, so a jump must be this many standard errors to count.
-const MIN_STANDARD_ERRORS: f64 = 5.5;
+/// The jump that the fit follows. Hundreds of latencies are tried, so it must be very clear.
+pub(super) const CERTAIN: Threshold = Threshold { height: 0.06, standard_errors: 5.5 };
+/// The jump that is worth a closer look in the check.
+pub(super) const SUSPECTED: Threshold = Threshold { height: 0.035, standard_errors: 2.8 };
 /// At most this many latencies are tried.
 const MAX_CANDIDATES: f64 = 2000.0;
 
-/// Returns the first whole latency after the highest cliff, if there is one.
+/// What a jump in the residuals must exceed.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Threshold {
+    height: f64,
+    standard_errors: f64,
+}
+
+/// Returns the first whole latency after each jump, from the highest jump to the lowest.
 /// `effect` gives a smooth model's effect for an observation.
 pub(super) fn find(
     observations: &[Observation],
     link: Link,
+    threshold: Threshold,
     effect: impl Fn(&Observation) -> f64,
-) -> Option<f64> {
+) -> Vec<f64> {
     let residuals = residuals(observations, link, effect);
-    let top_ms = residuals.last()?.0;
+    let top_ms = residuals.last().map_or(0.0, |last| last.0);
     let between = |from_ms: f64, to_ms: f64| {
         let index = |ms: f64| residuals.partition_point(|&(latency_ms, _)| latency_ms < ms);
         let rounds = &residuals[index(from_ms)..index(to_ms)];
@@ -38,7 +46,7 @@ pub(super) fn find(
         (is_dense && rounds.len() >= MIN_OBSERVATIONS).then(|| tally.mean())
     };
 
-    let mut highest: Option<(f64, f64)> = None;
+    let mut jumps = Vec::new();
     let step = (top_ms / MAX_CANDIDATES).ceil() as usize;
     for edge_ms in (2..=top_ms as u32).step_by(step.max(1)).map(f64::from) {
         for window_ms in WINDOW_SHARES.map(|share| (share * top_ms).max(2.0)) {
@@ -46,13 +54,13 @@ pub(super) fn find(
             let Some(after) = between(edge_ms, edge_ms + window_ms) else { continue };
             let height = (after.value - before.value).abs();
             let standard_error = after.margin().hypot(before.margin()) / Z_95;
-            let is_cliff = height > MIN_HEIGHT.max(MIN_STANDARD_ERRORS * standard_error);
-            if is_cliff && highest.is_none_or(|(best, _)| height > best) {
-                highest = Some((height, edge_ms));
+            if height > threshold.height.max(threshold.standard_errors * standard_error) {
+                jumps.push((height, edge_ms));
             }
         }
     }
-    highest.map(|(_, edge_ms)| edge_ms)
+    jumps.sort_by(|a, b| b.0.total_cmp(&a.0));
+    jumps.into_iter().map(|(_, edge_ms)| edge_ms).collect()
 }
 
 /// Returns the whole latency near `cliff_ms` at which a step of `height` fits the rounds best.

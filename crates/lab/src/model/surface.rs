@@ -87,9 +87,7 @@ pub(crate) struct Surface {
 impl Surface {
     pub(crate) fn near_goal(observations: &[Observation], link: Link, goal: Estimate) -> Self {
         let smooth = Self::fit(observations, link, goal, MIN_WINDOW, None);
-        let Some(rough_ms) =
-            cliff::find(&smooth.near_rounds(observations), link, |each| smooth.effect_in(each))
-        else {
+        let Some(&rough_ms) = smooth.jumps(observations, cliff::CERTAIN).first() else {
             return smooth;
         };
         let rough = Self::fit(observations, link, goal, MIN_WINDOW, Some(rough_ms));
@@ -103,6 +101,16 @@ impl Surface {
             return rough;
         }
         Self::fit(observations, link, goal, MIN_WINDOW, Some(cliff_ms))
+    }
+
+    /// Returns the latencies at which the rounds hint at a jump that this surface does not follow.
+    pub(crate) fn suspected_cliffs(&self, observations: &[Observation]) -> Vec<f64> {
+        self.jumps(observations, cliff::SUSPECTED)
+    }
+
+    fn jumps(&self, observations: &[Observation], threshold: cliff::Threshold) -> Vec<f64> {
+        let near = self.near_rounds(observations);
+        cliff::find(&near, self.link, threshold, |each| self.effect_in(each))
     }
 
     /// Makes a rougher fit to every round, for effects far from the goal.

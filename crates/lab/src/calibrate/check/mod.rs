@@ -36,6 +36,8 @@ pub(super) struct Plan<'a> {
     pub(super) claimed_up_to_ms: f64,
     /// The fit, which says where help changes fastest.
     pub(super) surface: &'a Surface,
+    /// The latencies at which the rounds of the fit hint at a jump, the likeliest first.
+    pub(super) suspected_cliffs_ms: Vec<f64>,
     pub(super) max_trials: usize,
     /// The check stops after this many trials if `max_trials` could not make it pass.
     pub(super) hopeless_trials: usize,
@@ -200,6 +202,12 @@ impl<'a> Checker<'a> {
         if self.verdict() == Verdict::Pass && self.scans < MAX_SCANS {
             let unit = yardstick.unit(&self.probes[0].tally);
             self.probes.extend(self.residuals.suspicious_spots(unit, &self.probes));
+            if self.scans == 0 {
+                let plan = self.plan;
+                let hinted = spots::beside(&plan.suspected_cliffs_ms, plan.claimed_up_to_ms);
+                // Below a stated score's first help, parity is not claimed.
+                self.probes.extend(hinted.into_iter().filter(|_| self.target.is_none()));
+            }
             self.scans += 1;
         }
     }

@@ -18,6 +18,27 @@ const STEP_PROBE_WIDTH: usize = 3;
 const SUSPICIOUS_ERRORS: f64 = 2.3;
 /// One scan adds probes for at most this many places.
 const MAX_PLACES: usize = 5;
+/// At most this many jumps that the fit's own rounds hint at get probes.
+const MAX_HINTS: usize = 3;
+
+/// Returns a probe for each side of the first few of these edges that lie apart.
+pub(super) fn beside(edges_ms: &[f64], up_to_ms: f64) -> Vec<Probe> {
+    let mut chosen: Vec<f64> = Vec::new();
+    for &edge_ms in edges_ms.iter().filter(|&&edge_ms| edge_ms <= up_to_ms) {
+        let is_apart = chosen.iter().all(|other| (other - edge_ms).abs() >= 2.0);
+        if is_apart && chosen.len() < MAX_HINTS {
+            chosen.push(edge_ms);
+        }
+    }
+    let mut probes = Vec::new();
+    for edge_ms in chosen {
+        for mut side in [vec![edge_ms - 2.0, edge_ms - 1.0], vec![edge_ms, edge_ms + 1.0]] {
+            side.retain(|latency_ms| (1.0..=up_to_ms).contains(latency_ms));
+            probes.push(Probe::new(side, Claim::Parity, Kind::Spot));
+        }
+    }
+    probes
+}
 
 /// A weighted mean of residuals.
 #[derive(Debug, Clone, Copy, Default)]
