@@ -82,7 +82,7 @@ impl Default for Tanks {
                 ),
             ],
             adaptation: Some(Adaptation { low: 0.0, default: 0.0, high: 0.6 }),
-            effort: Some(Effort { budget: 2200, check: 1600 }),
+            effort: Some(Effort { budget: 2200, check: 8000 }),
             ..Greeting::new(
                 "tanks",
                 attributes,
