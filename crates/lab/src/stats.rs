@@ -181,6 +181,14 @@ pub fn quantile(values: &mut [f64], share: f64) -> f64 {
     below + (above - below) * rank.fract()
 }
 
+/// Returns each value once, in rising order.
+pub(crate) fn distinct(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    values
+}
+
 /// Isotonic regression: the nearest sequence that never falls, by pooling adjacent violators.
 pub(crate) fn isotonic(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut pools: Vec<(f64, usize)> = Vec::new();

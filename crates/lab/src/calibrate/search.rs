@@ -58,7 +58,9 @@ impl Search {
     pub(super) fn run(session: &mut Session, budget: usize) -> Result<Self> {
         let started_at = session.trials;
         let survey_trials = survey_trials(budget);
-        let observations = survey(session, survey_trials, budget / survey_trials / 3)?;
+        // Repeated surveys may take a third of the budget.
+        let max_repeats = budget / 3 / survey_trials;
+        let observations = survey(session, survey_trials, max_repeats)?;
         let mut search = Self { surface: fit(session, &observations)?, observations };
 
         let growth = libm::pow(budget as f64 / survey_trials as f64, 1.0 / f64::from(STAGES - 1));

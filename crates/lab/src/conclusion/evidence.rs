@@ -129,8 +129,12 @@ impl<'a> Evidence<'a> {
     /// Returns true if far more help than parity takes leaves the score where it is.
     pub(super) fn is_at_ceiling(&self) -> bool {
         let link = self.surface.link;
+        // Finding parity can be slow, and a log has far fewer latencies than rounds.
+        let latencies_ms = [&[0.0], self.played_ms.as_slice()].concat();
+        let parity: Vec<f64> = latencies_ms.iter().map(|&ms| self.position_for(ms, 0.0)).collect();
         let has_surplus = |each: &Observation| {
-            each.position >= self.position_for(each.latency_ms, 0.0) + SURPLUS_HELP
+            let index = latencies_ms.partition_point(|&ms| ms < each.latency_ms);
+            each.position >= parity[index] + SURPLUS_HELP
         };
         let effect = mean_effect_of(self.observations, link, has_surplus);
         let gain = effect.map(|effect| link.sign * (effect - self.surface.goal.value));

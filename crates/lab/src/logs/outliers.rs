@@ -56,12 +56,12 @@ fn leave_out_lone_extreme(
     let Some(second) = extreme_among(Some(first)) else { return };
     let extreme = value(&log.rounds[first]);
     let next = value(&log.rounds[second]);
-    let is_factor = log.rounds.iter().filter(|round| value(round) == 1.0).count() > 1;
+    let is_factor = || log.rounds.iter().filter(|round| value(round) == 1.0).count() > 1;
     // Offsets come arbitrarily close to zero, so only a factor can be too low.
     let is_mistyped = if is_low {
         (0.1..=1.0).contains(&next)
             && extreme < next / MISTYPED_RATIO
-            && (extreme != 0.0 || is_factor)
+            && (extreme != 0.0 || is_factor())
     } else {
         next > 0.0 && extreme > next * MISTYPED_RATIO
     };

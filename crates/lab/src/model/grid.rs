@@ -28,8 +28,10 @@ impl Grid {
         link: Link,
         smooth: impl Fn(f64, f64) -> f64,
     ) -> Option<Self> {
-        let latencies_ms = distinct(observations.iter().map(|each| each.latency_ms));
-        let positions = distinct(observations.iter().map(|each| each.position));
+        // Local play is always a cell of the grid.
+        let latencies_ms =
+            stats::distinct(observations.iter().map(|each| each.latency_ms).chain([0.0]));
+        let positions = stats::distinct(observations.iter().map(|each| each.position).chain([0.0]));
         let cells = latencies_ms.len() * positions.len();
         if cells > MAX_CELLS || positions.len() < 2 {
             return None;
@@ -107,12 +109,4 @@ fn neighbours(values: &[f64], at: f64) -> [(usize, f64); 2] {
     let width = values[above] - values[below];
     let share = if width > 0.0 { ((at - values[below]) / width).clamp(0.0, 1.0) } else { 1.0 };
     [(below, 1.0 - share), (above, share)]
-}
-
-/// Returns each value once, in rising order. Zero is always among them.
-fn distinct(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<f64> = values.chain([0.0]).collect();
-    values.sort_by(f64::total_cmp);
-    values.dedup();
-    values
 }

@@ -55,10 +55,7 @@ impl Observation {
 /// Returns each latency above zero at which a round was played, in rising order.
 pub(crate) fn played_latencies(observations: &[Observation]) -> Vec<f64> {
     let all = observations.iter().map(|each| each.latency_ms);
-    let mut latencies_ms: Vec<f64> = all.filter(|&ms| ms > 0.0).collect();
-    latencies_ms.sort_by(f64::total_cmp);
-    latencies_ms.dedup();
-    latencies_ms
+    stats::distinct(all.filter(|&ms| ms > 0.0))
 }
 
 /// How effects relate to scores.

@@ -202,11 +202,10 @@ impl<'a> Checker<'a> {
         if self.verdict() == Verdict::Pass && self.scans < MAX_SCANS {
             let unit = yardstick.unit(&self.probes[0].tally);
             self.probes.extend(self.residuals.suspicious_spots(unit, &self.probes));
-            if self.scans == 0 {
+            // With a stated score, a hint may lie at a latency where parity is not claimed.
+            if self.scans == 0 && self.target.is_none() {
                 let plan = self.plan;
-                let hinted = spots::beside(&plan.suspected_cliffs_ms, plan.claimed_up_to_ms);
-                // Below a stated score's first help, parity is not claimed.
-                self.probes.extend(hinted.into_iter().filter(|_| self.target.is_none()));
+                self.probes.extend(spots::beside(&plan.suspected_cliffs_ms, plan.claimed_up_to_ms));
             }
             self.scans += 1;
         }
