@@ -1,6 +1,7 @@
 //! The one place where a profile's text is changed, for the calibrator and the editor alike.
 
 mod comments;
+mod lists;
 mod patch;
 
 use lagfair::spec::{Axes, Curve, GroupSpec, ProfileSpec, VERSION};

@@ -1,42 +1,65 @@
 //! Carries a change over to a profile's text, and leaves the rest of it as its author wrote it.
+//!
+//! The profile is serialized before and after the change. Every function here walks those two
+//! trees, `old` and `new`, beside the author's document, and edits the document only where they
+//! differ.
 
 use lagfair::spec::ProfileSpec;
 use serde::Serialize;
-use toml_edit::{
-    Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value,
-    ser::ValueSerializer,
-};
+use toml_edit::ser::ValueSerializer;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::comments::{
     remove_from_inline_table, remove_from_table, rename_key, without_removed_lines,
 };
+use super::lists::{ListChange, is_another_curve, laid_out};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Returns `text`, which says `old`, changed to say `new`.
 pub(super) fn patched(text: &str, old: &ProfileSpec, new: &ProfileSpec) -> Option<String> {
     let mut document: DocumentMut = text.parse().ok()?;
-    let [old, new] = [old, new].map(|spec| spec.serialize(ValueSerializer::new()).ok());
-    patch_table(document.as_table_mut(), old?.as_inline_table()?, new?.as_inline_table()?, true);
+    let old = old.serialize(ValueSerializer::new()).ok()?;
+    let new = new.serialize(ValueSerializer::new()).ok()?;
+    patch_root(document.as_table_mut(), old.as_inline_table()?, new.as_inline_table()?);
+
+    let mut patched = without_removed_lines(&document.to_string());
     // The parser drops a byte-order mark, which some Windows editors need to see UTF-8.
-    let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    let patched = format!("{mark}{}", without_removed_lines(&document.to_string()));
-    Some(if text.contains("\r\n") {
-        patched.replace("\r\n", "\n").replace('\n', "\r\n")
-    } else {
-        patched
-    })
+    if text.starts_with(BYTE_ORDER_MARK) {
+        patched.insert(0, BYTE_ORDER_MARK);
+    }
+    // The lines that were added end in a bare line feed.
+    if text.contains("\r\n") {
+        patched = patched.replace("\r\n", "\n").replace('\n', "\r\n");
+    }
+    Some(patched)
 }
 
-fn same(a: &Value, b: &Value) -> bool {
-    a.to_string() == b.to_string()
+/// Patches the top level of the file, where a new table or list of tables gets a heading.
+fn patch_root(root: &mut Table, old: &InlineTable, new: &InlineTable) {
+    for key in keys_only_in(old, new) {
+        remove_from_table(root, key);
+    }
+    for (key, new_value) in changed_entries(old, new) {
+        // A section that the file lacks starts empty, so it gets only the keys that have changed
+        // from their defaults.
+        let section: Item = match new_value {
+            Value::InlineTable(_) => Table::new().into(),
+            Value::Array(_) => ArrayOfTables::new().into(),
+            _ => new_value.into(),
+        };
+        root.entry(key).or_insert(section);
+        patch_entry(root, key, old.get(key), new_value);
+    }
 }
 
-fn patch(item: &mut Item, old: &Value, new: &Value) {
+fn patch_item(item: &mut Item, old: &Value, new: &Value) {
     match (item, old, new) {
         (Item::ArrayOfTables(tables), Value::Array(old), Value::Array(new)) => {
-            patch_tables(tables, old, new)
+            patch_tables(tables, old, new);
         }
         (Item::Table(table), Value::InlineTable(old), Value::InlineTable(new)) => {
-            patch_table(table, old, new, false)
+            patch_table(table, old, new);
         }
         (Item::Value(value), ..) => patch_value(value, old, new),
         (item, ..) => *item = Item::Value(new.clone()),
@@ -44,24 +67,129 @@ fn patch(item: &mut Item, old: &Value, new: &Value) {
 }
 
 fn patch_value(value: &mut Value, old: &Value, new: &Value) {
+    if is_same(old, new) {
+        return;
+    }
     match (value, old, new) {
-        _ if same(old, new) => {}
         (Value::InlineTable(table), Value::InlineTable(old), Value::InlineTable(new)) => {
-            let keys = table.len();
-            let old = &follow_renamed_key(table, old, new);
-            for key in removed_keys(old, new) {
-                remove_from_inline_table(table, key);
-            }
-            patch_kept_keys(table, old, new, false);
-            if table.len() != keys && !table.to_string().contains('#') {
-                table.fmt();
-            }
+            patch_inline_table(table, old, new);
         }
+        // Items can be matched by their place only if the file has as many as the profile.
         (Value::Array(list), Value::Array(old), Value::Array(new)) if list.len() == old.len() => {
-            patch_list(list, old, new)
+            patch_list(list, old, new);
         }
         (value, ..) => replace(value, new.clone()),
     }
+}
+
+/// Patches a table that has a line for each key.
+fn patch_table(table: &mut Table, old: &InlineTable, new: &InlineTable) {
+    let rename = find_rename(old, new);
+    if rename.is_none() {
+        for key in keys_only_in(old, new) {
+            remove_from_table(table, key);
+        }
+    }
+    patch_entries(table, old, new, rename);
+}
+
+/// Patches a table in braces.
+fn patch_inline_table(table: &mut InlineTable, old: &InlineTable, new: &InlineTable) {
+    let keys_before = table.len();
+    let rename = find_rename(old, new);
+    if rename.is_none() {
+        for key in keys_only_in(old, new) {
+            remove_from_inline_table(table, key);
+        }
+    }
+    patch_entries(table, old, new, rename);
+
+    // Adding or removing a key leaves uneven spaces. Formatting mends them, but drops comments.
+    let has_comments = table.to_string().contains('#');
+    if table.len() != keys_before && !has_comments {
+        table.fmt();
+    }
+}
+
+/// A value that has moved to another key unchanged, as when `points` become `steps`.
+#[derive(Clone, Copy)]
+struct Rename<'a> {
+    from: &'a str,
+    to: &'a str,
+}
+
+/// Finds a rename, if it accounts for the only key that went and the only key that came.
+fn find_rename<'a>(old: &'a InlineTable, new: &'a InlineTable) -> Option<Rename<'a>> {
+    let removed: Vec<&str> = keys_only_in(old, new).collect();
+    let added: Vec<&str> = keys_only_in(new, old).collect();
+    if removed.len() != 1 || added.len() != 1 {
+        return None;
+    }
+    let rename = Rename { from: removed[0], to: added[0] };
+    is_same(&old[rename.from], &new[rename.to]).then_some(rename)
+}
+
+/// Carries out `rename`, and adds or changes every other key of `new` that differs from `old`.
+fn patch_entries(
+    table: &mut dyn TableLike,
+    old: &InlineTable,
+    new: &InlineTable,
+    rename: Option<Rename<'_>>,
+) {
+    if let Some(rename) = rename {
+        rename_key(table, rename.from, rename.to);
+    }
+    for (key, new_value) in changed_entries(old, new) {
+        if rename.is_none_or(|rename| rename.to != key) {
+            patch_entry(table, key, old.get(key), new_value);
+        }
+    }
+}
+
+/// Adds or changes one key.
+fn patch_entry(table: &mut dyn TableLike, key: &str, old: Option<&Value>, new: &Value) {
+    // A list with no `[[tables]]` would read as a key that was left out, so it becomes `[]`.
+    let becomes_empty = new.as_array().is_some_and(Array::is_empty);
+    if becomes_empty && table.get(key).is_some_and(Item::is_array_of_tables) {
+        table.remove(key);
+    }
+    let Some(item) = table.get_mut(key) else {
+        table.insert(key, Item::Value(laid_out(new)));
+        return;
+    };
+    // The file may spell out a default that serializing leaves out, such as an empty list.
+    let nothing: Value = match new {
+        Value::InlineTable(_) => InlineTable::new().into(),
+        _ => Array::new().into(),
+    };
+    let old = old.unwrap_or(&nothing);
+    match item {
+        // The comments among the old curve's points are about points that are gone.
+        Item::Value(value) if is_another_curve(key, old, new) => replace(value, laid_out(new)),
+        item => patch_item(item, old, new),
+    }
+}
+
+/// Patches a list in brackets.
+fn patch_list(list: &mut Array, old: &Array, new: &Array) {
+    let change = ListChange::between(old, new);
+    for (value, pair) in list.iter_mut().zip(&change.pairs) {
+        patch_value(value, pair.old, pair.new);
+    }
+    change.resize_list(list);
+}
+
+/// Patches a list of `[[tables]]`.
+fn patch_tables(tables: &mut ArrayOfTables, old: &Array, new: &Array) {
+    let change = ListChange::between(old, new);
+    for (table, pair) in tables.iter_mut().zip(&change.pairs) {
+        if let Some(old) = pair.old.as_inline_table()
+            && let Some(new) = pair.new.as_inline_table()
+        {
+            patch_table(table, old, new);
+        }
+    }
+    change.resize_tables(tables);
 }
 
 /// Replaces a value, and keeps the space and the comment around it.
@@ -70,193 +198,20 @@ fn replace(value: &mut Value, mut new: Value) {
     *value = new;
 }
 
-fn removed_keys<'a>(old: &'a InlineTable, new: &InlineTable) -> impl Iterator<Item = &'a str> {
-    old.iter().map(|(key, _)| key).filter(|key| !new.contains_key(key))
+/// Compares two serialized values by their text, because `Value` has no `PartialEq`.
+fn is_same(left: &Value, right: &Value) -> bool {
+    left.to_string() == right.to_string()
 }
 
-/// If one value has only moved to another key, renames that key in `table`. Returns what the table
-/// says afterwards.
-fn follow_renamed_key(
-    table: &mut dyn TableLike,
+/// Returns the keys that `table` has and `other` lacks.
+fn keys_only_in<'a>(table: &'a InlineTable, other: &InlineTable) -> impl Iterator<Item = &'a str> {
+    table.iter().map(|(key, _)| key).filter(|key| !other.contains_key(key))
+}
+
+/// Returns the entries of `new` that `old` lacks, or has with another value.
+fn changed_entries<'a>(
     old: &InlineTable,
-    new: &InlineTable,
-) -> InlineTable {
-    let mut now = old.clone();
-    let removed: Vec<&str> = removed_keys(old, new).collect();
-    let added: Vec<&str> = removed_keys(new, old).collect();
-    if let ([from], [to]) = (&removed[..], &added[..])
-        && same(&old[from], &new[to])
-    {
-        rename_key(table, from, to);
-        now.insert(*to, old[from].clone());
-        now.remove(from);
-    }
-    now
-}
-
-/// Returns true if `new` is another curve, rather than `old` with one point moved, added or removed.
-fn is_another_curve(key: &str, old: &Value, new: &Value) -> bool {
-    let ("points" | "steps", Value::Array(old), Value::Array(new)) = (key, old, new) else {
-        return false;
-    };
-    let latency = |point: &Value| point.as_array()?.get(0)?.as_float();
-    let (pairs, ..) = compare(old, new);
-    let moved = pairs.iter().filter(|(old, new)| latency(old) != latency(new)).count();
-    moved > 1 || (moved == 1 && old.len() != new.len())
-}
-
-fn patch_table(table: &mut Table, old: &InlineTable, new: &InlineTable, is_root: bool) {
-    let old = &follow_renamed_key(table, old, new);
-    for key in removed_keys(old, new) {
-        remove_from_table(table, key);
-    }
-    patch_kept_keys(table, old, new, is_root);
-}
-
-/// Adds or changes each key of `new` that differs from `old`.
-fn patch_kept_keys(table: &mut dyn TableLike, old: &InlineTable, new: &InlineTable, is_root: bool) {
-    for (key, new) in
-        new.iter().filter(|(key, new)| !old.get(key).is_some_and(|old| same(old, new)))
-    {
-        // What the file leaves to its defaults gets only the keys that differ from them.
-        let (empty, old) = match (new, old.get(key)) {
-            (Value::InlineTable(_), old) if is_root => {
-                (Table::new().into(), old.cloned().unwrap_or(InlineTable::new().into()))
-            }
-            (Value::Array(_), old) if is_root => {
-                (ArrayOfTables::new().into(), old.cloned().unwrap_or(Array::new().into()))
-            }
-            (_, old) => (
-                Item::Value(laid_out(new)),
-                old.filter(|_| table.contains_key(key)).unwrap_or(new).clone(),
-            ),
-        };
-        // No [[tables]] at all would read as a key that was left out.
-        if !is_root
-            && table.get(key).is_some_and(Item::is_array_of_tables)
-            && new.as_array().is_some_and(Array::is_empty)
-        {
-            table.remove(key);
-        }
-        if !table.contains_key(key) {
-            table.insert(key, empty);
-        }
-        match table.get_mut(key) {
-            // The comments among its points are about points that are gone.
-            Some(Item::Value(value)) if is_another_curve(key, &old, new) => {
-                replace(value, laid_out(new))
-            }
-            Some(item) => patch(item, &old, new),
-            None => {}
-        }
-    }
-}
-
-/// How two lists differ: pairs to patch from the start, and then how many to remove, or which to add.
-fn compare<'a>(
-    old: &'a Array,
-    new: &'a Array,
-) -> (Vec<(&'a Value, &'a Value)>, usize, Vec<&'a Value>) {
-    let (old, new): (Vec<_>, Vec<_>) = (old.iter().collect(), new.iter().collect());
-    let unspaced = |value: &Value| value.to_string().trim().to_owned();
-    let tail = old
-        .iter()
-        .rev()
-        .zip(new.iter().rev())
-        .take_while(|(a, b)| unspaced(a) == unspaced(b))
-        .count();
-    let old = &old[..old.len() - tail];
-    let new = &new[..new.len() - tail];
-    let pairs: Vec<_> = old.iter().copied().zip(new.iter().copied()).collect();
-    let removed = old.len() - pairs.len();
-    let added = new[pairs.len()..].to_vec();
-    (pairs, removed, added)
-}
-
-fn patch_list(list: &mut Array, old: &Array, new: &Array) {
-    let (pairs, removed, added) = compare(old, new);
-    list.iter_mut().zip(&pairs).for_each(|(value, (old, new))| patch_value(value, old, new));
-    let at = pairs.len();
-    // A comment at the end of a line is kept with the value after it, but is about the one before.
-    let split =
-        |gap: String| gap.find('\n').map(|end| (gap[..end].to_owned(), gap[end..].to_owned()));
-    let Some((mut comment, _)) = split(gap(list, at)) else {
-        (0..removed).for_each(|_| _ = list.remove(at));
-        (at..).zip(&added).for_each(|(index, &value)| list.insert(index, laid_out(value)));
-        if removed + added.len() > 0 && !list.to_string().contains('\n') {
-            list.fmt();
-            spread(list);
-        }
-        return;
-    };
-    let indent =
-        (0..list.len()).find_map(|index| Some(gap(list, index).rsplit_once('\n')?.1.to_owned()));
-    let next_lines = split(gap(list, at + removed)).map_or("\n".to_owned(), |(_, rest)| rest);
-    (0..removed).for_each(|_| _ = list.remove(at));
-    for (index, &value) in (at..).zip(&added) {
-        let before =
-            format!("{}\n{}", std::mem::take(&mut comment), indent.as_deref().unwrap_or("  "));
-        list.insert_formatted(index, value.clone().decorated(before, ""));
-    }
-    match list.get_mut(at + added.len()) {
-        Some(next) => next.decor_mut().set_prefix(comment + &next_lines),
-        None => list.set_trailing(comment + &next_lines),
-    }
-}
-
-/// A curve with more points than this no longer fits on one line.
-const MAX_POINTS_ON_A_LINE: usize = 7;
-
-/// Gives each of several targets a line, and each point of a long curve.
-fn spread(list: &mut Array) {
-    let has_targets = list.len() > 1 && list.iter().all(Value::is_inline_table);
-    let is_long_curve = list.len() > MAX_POINTS_ON_A_LINE && list.iter().all(Value::is_array);
-    if has_targets || is_long_curve {
-        list.iter_mut().for_each(|value| value.decor_mut().set_prefix("\n  "));
-        list.set_trailing("\n");
-        list.set_trailing_comma(true);
-    }
-}
-
-fn laid_out(value: &Value) -> Value {
-    let mut value = value.clone();
-    match &mut value {
-        Value::Array(list) => {
-            for inner in list.iter_mut() {
-                *inner = laid_out(inner);
-            }
-            spread(list);
-        }
-        Value::InlineTable(table) => {
-            // Factors are the default, so a new group need not say so.
-            table.retain(|key, value| key != "mode" || value.as_str() != Some("factor"));
-            for (_, inner) in table.iter_mut() {
-                *inner = laid_out(inner);
-            }
-        }
-        _ => {}
-    }
-    value
-}
-
-/// The space and comments before a value, or before the list's end.
-fn gap(list: &Array, index: usize) -> String {
-    let raw = list.get(index).map_or(Some(list.trailing()), |value| value.decor().prefix());
-    raw.and_then(|raw| raw.as_str()).unwrap_or_default().to_owned()
-}
-
-fn patch_tables(tables: &mut ArrayOfTables, old: &Array, new: &Array) {
-    let (pairs, removed, added) = compare(old, new);
-    for (table, (old, new)) in tables.iter_mut().zip(&pairs) {
-        if let Some((old, new)) = old.as_inline_table().zip(new.as_inline_table()) {
-            patch_table(table, old, new, false);
-        }
-    }
-    (0..removed).for_each(|_| _ = tables.remove(pairs.len()));
-    let mut all: Vec<Table> = std::mem::take(tables).into_iter().collect();
-    let added = added
-        .into_iter()
-        .filter_map(|value| Some(laid_out(value).as_inline_table()?.clone().into_table()));
-    all.splice(pairs.len()..pairs.len(), added);
-    tables.extend(all);
+    new: &'a InlineTable,
+) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    new.iter().filter(|(key, value)| old.get(key).is_none_or(|before| !is_same(before, value)))
 }
