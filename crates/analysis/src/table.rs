@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use lagfair_stats::{ORDER_NAMES, repeated_rounds};
 use lagfair_table::{
-    Column, ReadOptions, Table, TableError, TableFiles, doubt_missing_code, is_missing,
-    label_identity,
+    Column, ReadOptions, Table, TableError, TableErrorKind, TableFiles, doubt_missing_code,
+    is_missing, label_identity,
 };
 
 use crate::{Data, Factor, Measure, names};
@@ -235,7 +235,9 @@ impl Data {
                     has_named_by_file |= read.is_named_by_file;
                     reader.data.notes.extend(read.copy_note);
                 }
-                Err(error) if error.has_no_rows() => first_empty = first_empty.or(Some(error)),
+                Err(error) if error.kind == TableErrorKind::NoRows => {
+                    first_empty = first_empty.or(Some(error))
+                }
                 Err(error) => return Err(error),
             }
         }
@@ -255,7 +257,12 @@ impl Data {
             };
             // An odd rating is an error. Scores vary so widely that an odd one only gets a note.
             if measure.question.is_some() {
-                return Err(TableError { file: files.name, line: None, cause: doubt });
+                return Err(TableError {
+                    file: files.name,
+                    line: None,
+                    cause: doubt,
+                    kind: TableErrorKind::Other,
+                });
             }
             data.notes.push(doubt);
         }
@@ -331,7 +338,7 @@ fn add_ratings(measure: &mut Measure, table: &Table, column: usize) -> Result<()
             .or(is_gap.then_some(f64::NAN));
         let Some(value) = value else {
             let row = table.labels(column).iter().position(|&found| found == label);
-            return Err(table.fault(
+            return Err(table.error(
                 row,
                 format!("`{}` must be a number, yes or no, but is `{text}`", measure.name),
             ));

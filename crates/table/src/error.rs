@@ -7,11 +7,6 @@ use lagfair::UnknownName;
 
 use crate::filter::FilterError;
 
-// `TableError` keeps its cause as text, and recognises these causes by how they start.
-const NO_HEADER: &str = "no column is called any of";
-const NO_ROW_PASSES: &str = "no row passes the filter";
-const NO_ROWS: &str = "there are no rows below the header";
-
 /// A mistake in a table, and where it is.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct TableError {
@@ -21,20 +16,20 @@ pub struct TableError {
     pub line: Option<u64>,
     /// What is wrong, and how to put it right.
     pub cause: String,
+    /// The kind of mistake, for a caller that can carry on after some kinds.
+    pub kind: TableErrorKind,
 }
 
-impl TableError {
-    /// Returns true if the table has the right header, but no row below it that passes the filters.
-    #[must_use]
-    pub fn has_no_rows(&self) -> bool {
-        self.cause == NO_ROWS || self.cause.starts_with(NO_ROW_PASSES)
-    }
-
-    /// Returns true if a column was asked for under several names, and no line has any of them.
-    #[must_use]
-    pub fn has_no_header(&self) -> bool {
-        self.cause.starts_with(NO_HEADER)
-    }
+/// The kinds of [`TableError`] that a caller may want to tell apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableErrorKind {
+    /// The table has the right header, but no row below it that passes the filters.
+    NoRows,
+    /// A column was asked for under several names, and no line has any of them.
+    NoHeader,
+    /// Any other mistake.
+    Other,
 }
 
 impl fmt::Display for TableError {
@@ -64,16 +59,16 @@ pub(crate) enum Problem {
 
     #[error(transparent)]
     UnknownColumn(UnknownName),
-    #[error("{NO_HEADER} `{}`; rename one, or choose it with an option", .0.join("`, `"))]
+    #[error("no column is called any of `{}`; rename one, or choose it with an option", .0.join("`, `"))]
     NoColumnNamed(Vec<String>),
     #[error("two columns are called `{0}`")]
     DuplicateColumn(String),
     #[error("the row below the header has a different number of cells")]
     FirstRowDoesNotFit,
 
-    #[error("{NO_ROWS}")]
+    #[error("there are no rows below the header")]
     NoRows,
-    #[error("{NO_ROW_PASSES} `{}`", .0.join("` and `"))]
+    #[error("no row passes the filter `{}`", .0.join("` and `"))]
     NoRowPasses(Vec<String>),
     #[error("every row lacks a value, as this one does under `{heading}`")]
     NoCompleteRow { heading: String },
@@ -124,7 +119,13 @@ pub(crate) struct ReadError {
 
 impl ReadError {
     pub fn in_file(self, file: impl ToString) -> TableError {
-        TableError { file: file.to_string(), line: self.line, cause: self.problem.to_string() }
+        let kind = match self.problem {
+            Problem::NoRows | Problem::NoRowPasses(_) => TableErrorKind::NoRows,
+            Problem::NoColumnNamed(_) => TableErrorKind::NoHeader,
+            _ => TableErrorKind::Other,
+        };
+        let cause = self.problem.to_string();
+        TableError { file: file.to_string(), line: self.line, cause, kind }
     }
 }
 

@@ -9,7 +9,7 @@ use twox_hash::XxHash64;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::column::Column;
-use crate::error::{Problem, ReadError, TableError};
+use crate::error::{Problem, ReadError, TableError, TableErrorKind};
 use crate::label::label_identity;
 use crate::options::ReadOptions;
 use crate::table::Table;
@@ -199,7 +199,9 @@ impl TableFiles {
         let mut values = Vec::new();
         for path in &self.paths {
             let table = match Table::open(path, &columns, options.clone()) {
-                Err(error) if error.has_no_rows() && self.paths.len() > 1 => continue,
+                Err(error) if error.kind == TableErrorKind::NoRows && self.paths.len() > 1 => {
+                    continue;
+                }
                 read => read?,
             };
             for (label, number) in table.label_names(0).iter().zip(table.label_numbers(0)) {

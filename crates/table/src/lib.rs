@@ -31,7 +31,7 @@ mod table;
 mod text;
 
 pub use column::Column;
-pub use error::TableError;
+pub use error::{TableError, TableErrorKind};
 pub use files::{FileRead, TableFiles};
 pub use filter::{Filter, FilterError};
 pub use label::label_identity;

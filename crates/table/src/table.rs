@@ -9,7 +9,7 @@ use std::thread;
 
 use crate::cells::Cells;
 use crate::column::{Column, ColumnKind};
-use crate::error::{Problem, ReadError, TableError};
+use crate::error::{Problem, ReadError, TableError, TableErrorKind};
 use crate::header::{self, Header};
 use crate::label::Labels;
 use crate::number::{self, Decimal};
@@ -224,9 +224,14 @@ impl Table {
     /// Creates an error for a mistake that the caller has found in `row`, or with `None` in the table
     /// as a whole.
     #[must_use]
-    pub fn fault(&self, row: Option<usize>, cause: impl ToString) -> TableError {
+    pub fn error(&self, row: Option<usize>, cause: impl ToString) -> TableError {
         let line = row.map(|row| self.line(row));
-        TableError { file: self.file.clone(), line, cause: cause.to_string() }
+        TableError {
+            file: self.file.clone(),
+            line,
+            cause: cause.to_string(),
+            kind: TableErrorKind::Other,
+        }
     }
 
     /// Checks that every value in a column of numbers is within `range`.
@@ -246,7 +251,7 @@ impl Table {
         let heading = self.heading(column);
         let (low, high) = range.into_inner();
         let cause = format!("`{heading}` must be from {low} to {high}, but is {:?}", values[row]);
-        Err(self.fault(Some(row), cause))
+        Err(self.error(Some(row), cause))
     }
 }
 

@@ -9,7 +9,7 @@ use lagfair_analysis::{
     Analysis, AnalysisError, AnalysisOptions, Average, Columns, Data, Svg, Transform,
 };
 use lagfair_study::Results;
-use lagfair_table::{Decimal, TableError};
+use lagfair_table::{Decimal, TableError, TableErrorKind};
 
 use crate::rows::RowArgs;
 use crate::{output, parse};
@@ -141,7 +141,9 @@ fn factor_and_level(text: &str) -> Result<(String, String)> {
 
 fn has_no_rounds(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(AnalysisError::NoRounds(_)))
-        || error.downcast_ref().is_some_and(TableError::has_no_rows)
+        || error
+            .downcast_ref()
+            .is_some_and(|error: &TableError| error.kind == TableErrorKind::NoRows)
 }
 
 impl Report {

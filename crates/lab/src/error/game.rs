@@ -95,13 +95,12 @@ pub enum ProgramProblem {
         /// The greeting or reply that was expected, in words.
         awaited: String,
     },
-    /// It did not answer in time.
+    /// The program did not answer in time.
     #[error(
         "hung: timed out after {} s waiting for {awaited}. Does it flush each line? If it is \
          only slow, raise --timeout",
         timeout.as_secs_f64()
     )]
-    /// The program did not answer in time.
     TimedOut {
         /// The greeting or reply that was expected, in words.
         awaited: String,

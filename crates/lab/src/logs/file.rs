@@ -7,7 +7,9 @@ use lagfair::spec::Mode;
 use lagfair::trial::{ATTEMPT_COUNT, ATTEMPT_FAILURES, Attempts, HelpRange, Score};
 use lagfair::{MAX_LATENCY_MS, Profile};
 use lagfair_stats::ORDER_NAMES;
-use lagfair_table::{Column, ReadOptions, Table, TableFiles, doubt_missing_code, label_identity};
+use lagfair_table::{
+    Column, ReadOptions, Table, TableErrorKind, TableFiles, doubt_missing_code, label_identity,
+};
 use twox_hash::XxHash64;
 
 use super::limits::apply_target_limits;
@@ -107,7 +109,7 @@ impl LogFile {
                     reader.log.notes.extend(read.copy_note);
                 }
                 // A tester who stops during the practice round leaves a header and nothing else.
-                Err(Error::Table(error)) if error.has_no_rows() && has_several => {
+                Err(Error::Table(error)) if error.kind == TableErrorKind::NoRows && has_several => {
                     if self.reading.filters.is_empty() {
                         reader.log.notes.push(format!("{} has no rounds.", path.display()));
                     }
@@ -228,7 +230,7 @@ impl Reader {
             );
             if let Some((count, failures)) = cell(COUNT).zip(cell(FAILURES)) {
                 if !(0.0..=count).contains(&failures) {
-                    return Err(table.fault(Some(row), LogProblem::ImpossibleFailures).into());
+                    return Err(table.error(Some(row), LogProblem::ImpossibleFailures).into());
                 }
                 record.attempts = Attempts { count, failures };
             }

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::journal::Journal;
-use super::process::{Process, WaitError, quote};
+use super::process::{MalformedLine, Process, WaitError, quote};
 use super::replay::{self, Replay};
 use super::{Progress, Runner};
 use crate::error::{Error, GameError, OptionsError, ProgramError, ProgramProblem, Result, require};
@@ -281,8 +281,10 @@ impl Shared {
     ) -> Result<T> {
         let parse = |message| {
             let message = Value::Object(message);
-            let malformed = |error| format!("{error}: {}", quote(message.to_string().as_bytes()));
-            T::deserialize(&message).map_err(|error| WaitError::Malformed(malformed(error)))
+            T::deserialize(&message).map_err(|cause| {
+                let quote = quote(message.to_string().as_bytes());
+                WaitError::Malformed(MalformedLine::WrongFields { cause, quote })
+            })
         };
         let failure = match process.wait(timeout, &|| self.is_stopped()).and_then(parse) {
             Ok(message) => return Ok(message),
@@ -291,7 +293,9 @@ impl Shared {
         let awaited = awaited();
         let problem = match failure {
             WaitError::Stopped => return Err(Error::Interrupted),
-            WaitError::Malformed(detail) => ProgramProblem::Malformed { awaited, detail },
+            WaitError::Malformed(line) => {
+                ProgramProblem::Malformed { awaited, detail: line.to_string() }
+            }
             WaitError::Exited(Some(status)) => ProgramProblem::Exited { awaited, status },
             WaitError::Exited(None) => ProgramProblem::ClosedOutput { awaited },
             WaitError::TimedOut(timeout) => ProgramProblem::TimedOut { awaited, timeout },

@@ -23,9 +23,20 @@ const MAX_QUOTE_BYTES: usize = 300;
 
 type Message = Map<String, Value>;
 
+/// The reason why a line that starts like a message cannot be read as one.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum MalformedLine {
+    #[error("it is over {} MiB long", MAX_LINE_BYTES >> 20)]
+    TooLong,
+    #[error("it is not JSON ({cause}): {quote}")]
+    NotJson { cause: serde_json::Error, quote: String },
+    #[error("{cause}: {quote}")]
+    WrongFields { cause: serde_json::Error, quote: String },
+}
+
 /// Why no message came.
 pub(super) enum WaitError {
-    Malformed(String),
+    Malformed(MalformedLine),
     Exited(Option<ExitStatus>),
     TimedOut(Duration),
     Stopped,
@@ -54,7 +65,7 @@ pub(super) fn quote(line: &[u8]) -> String {
 pub(super) struct Process {
     job: Job,
     requests: Option<Sender<Request>>,
-    messages: Receiver<Result<Message, String>>,
+    messages: Receiver<Result<Message, MalformedLine>>,
     log: Log,
     /// Whether it has answered every request. If so, it is given time to exit by itself.
     idle: bool,
@@ -181,7 +192,7 @@ fn exchange_messages(
     mut input: ChildStdin,
     mut output: impl Iterator<Item = Vec<u8>>,
     pending_requests: &Receiver<Request>,
-    replies: &Sender<Result<Message, String>>,
+    replies: &Sender<Result<Message, MalformedLine>>,
     log: &Log,
 ) {
     let mut greeted = false;
@@ -202,14 +213,12 @@ fn exchange_messages(
 
 /// Parses a line as a message, or returns `None` and adds it to `log` if it is the game's own
 /// logging.
-fn parse_message(line: &[u8], greeted: bool, log: &Log) -> Option<Result<Message, String>> {
+fn parse_message(line: &[u8], greeted: bool, log: &Log) -> Option<Result<Message, MalformedLine>> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     match line.starts_with(b"{").then(|| serde_json::from_slice::<Message>(line)) {
         Some(Ok(message)) if !greeted || message.contains_key("id") => Some(Ok(message)),
-        Some(Err(_)) if line.len() >= MAX_LINE_BYTES => {
-            Some(Err(format!("it is over {} MiB long", MAX_LINE_BYTES >> 20)))
-        }
-        Some(Err(error)) => Some(Err(format!("it is not JSON ({error}): {}", quote(line)))),
+        Some(Err(_)) if line.len() >= MAX_LINE_BYTES => Some(Err(MalformedLine::TooLong)),
+        Some(Err(cause)) => Some(Err(MalformedLine::NotJson { cause, quote: quote(line) })),
         Some(Ok(_)) | None => {
             log.push(line);
             None

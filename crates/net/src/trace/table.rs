@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use lagfair_table::{Column, Table, TableError};
+use lagfair_table::{Column, Table, TableError, TableErrorKind};
 
 use super::format::{FileContents, TraceFormat};
 use crate::error::{Error, Problem};
@@ -37,7 +37,7 @@ pub(super) fn read(
     ];
     let table = match Table::read(file, input, &columns, format.decimal) {
         // A file without a table's header is more likely to be some other tool's log.
-        Err(error) if error.has_no_header() => {
+        Err(error) if error.kind == TableErrorKind::NoHeader => {
             return Err(Error::at(file, Problem::UnknownTraceFormat(error)));
         }
         result => result?,
@@ -81,7 +81,7 @@ fn check_order(table: &Table, time_unit_ms: f64) -> Result<(), TableError> {
         let step_back_ms = (times[row - 1] - times[row]) * time_unit_ms;
         if clients[row - 1] == clients[row] && step_back_ms > MAX_STEP_BACK_MS {
             let cause = format!("time jumps back from {} to {}", times[row - 1], times[row]);
-            return Err(table.fault(Some(row), cause));
+            return Err(table.error(Some(row), cause));
         }
     }
     Ok(())
