@@ -1,7 +1,7 @@
 //! Deals with rounds in which a group went past the limits of all its targets.
 
 use lagfair::Profile;
-use lagfair::trial::{HelpRange, Wiring};
+use lagfair::trial::HelpRange;
 
 use super::file::MAX_SCALE;
 use super::record::RoundLog;
@@ -12,10 +12,8 @@ use crate::error::Result;
 /// If the playtest had those limits, the game stopped at them. If they were added later, it did
 /// not. The log cannot tell which, so such rounds are kept only if no other round had help.
 pub(super) fn apply_target_limits(log: &mut RoundLog, profile: &Profile) -> Result<()> {
-    let attributes = HelpRange::attributes_of(profile);
-    let wiring = Wiring::new(&attributes, profile)?;
-    let lowest = wiring.scales(&vec![-MAX_SCALE; profile.groups().len()]);
-    let highest = wiring.scales(&vec![MAX_SCALE; profile.groups().len()]);
+    let lowest = HelpRange::within_target_limits(profile, -MAX_SCALE)?;
+    let highest = HelpRange::within_target_limits(profile, MAX_SCALE)?;
     let limits: Vec<_> =
         log.scales.iter().map(|scale| lowest[&scale.name]..=highest[&scale.name]).collect();
     let is_within =

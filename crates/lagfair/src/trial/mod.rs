@@ -45,7 +45,8 @@ pub use declarations::{
 pub use error::TrialError;
 pub use following::{Following, LiveHelp};
 pub use greeting::{Greeting, PROTOCOL};
-pub use help_range::{GroupRange, HelpChoice, HelpRange, HelpRangeError, Wiring};
+use help_range::Wiring;
+pub use help_range::{GroupRange, HelpChoice, HelpRange, HelpRangeError};
 pub use messages::{Outcome, Reply, Request, Trial, Values};
 
 pub use crate::json_lines::send;

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 pub use error::HelpRangeError;
 pub use group::GroupRange;
-pub use wiring::Wiring;
+pub(super) use wiring::Wiring;
 
 use super::{Attribute, Greeting, Values};
 use crate::spec::{Curve, GroupSpec, Mode, TargetSpec};
@@ -112,6 +112,17 @@ impl HelpRange {
     #[must_use]
     pub fn attributes_of(profile: &Profile) -> Vec<Attribute> {
         profile.groups().iter().map(group::attribute_of).collect()
+    }
+
+    /// Returns the values that a plugin's game would really use, by group name, if every group of
+    /// `profile` asked for `value`. They differ from it where all of a group's targets have limits.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the profile gives the targets of one group different values.
+    pub fn within_target_limits(profile: &Profile, value: f64) -> Result<Values, HelpRangeError> {
+        let wiring = Wiring::new(&Self::attributes_of(profile), profile)?;
+        Ok(wiring.scales(&vec![value; profile.groups().len()]))
     }
 
     /// Returns the groups that get a new curve.

@@ -14,7 +14,7 @@ const ROUNDING_TOLERANCE: f64 = 1e-12;
 /// Calibration, its check and `simulate` all use this, so a trial gets the help that the shipped
 /// game would give: in the group's mode, and within the limits of the target.
 #[derive(Debug, Clone)]
-pub struct Wiring {
+pub(crate) struct Wiring {
     /// Each attribute, with its connection to a group if it has one.
     wires: Vec<(Attribute, Option<Wire>)>,
 }
@@ -39,7 +39,7 @@ impl Wiring {
     /// # Errors
     ///
     /// Fails if the profile gives the targets of one attribute different values.
-    pub fn new(attributes: &[Attribute], profile: &Profile) -> Result<Self, HelpRangeError> {
+    pub(crate) fn new(attributes: &[Attribute], profile: &Profile) -> Result<Self, HelpRangeError> {
         let by_target: Vec<Vec<Option<Wire>>> =
             attributes.iter().map(|attribute| wires_by_target(attribute, profile)).collect();
         let agreed: Vec<Option<Wire>> = by_target.iter().map(|wires| agreed_wire(wires)).collect();
@@ -59,13 +59,13 @@ impl Wiring {
 
     /// Returns true if no attribute follows any group.
     #[must_use]
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.wires.iter().all(|(_, wire)| wire.is_none())
     }
 
     /// Returns the value of every attribute, given the value of every group in the profile's order.
     #[must_use]
-    pub fn scales(&self, group_values: &[f64]) -> Values {
+    pub(crate) fn scales(&self, group_values: &[f64]) -> Values {
         let mut scales = Values::new();
         for (attribute, wire) in &self.wires {
             let scale = match wire {
