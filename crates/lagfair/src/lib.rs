@@ -64,6 +64,8 @@ mod json_lines;
 pub mod link;
 #[cfg(feature = "listen")]
 pub mod listen;
+#[cfg(doctest)]
+mod manual;
 mod profile;
 mod ramp;
 mod scalable;

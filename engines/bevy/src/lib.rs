@@ -78,6 +78,11 @@ pub mod prelude {
     };
 }
 
+/// Makes the Rust examples in the manual into doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;
+
 /// Scales the game to its players' latency. Add it after `DefaultPlugins` or `MinimalPlugins`.
 #[derive(Debug, Clone)]
 pub struct LagfairPlugin {

@@ -42,8 +42,3 @@ pub use warp::TimeWarp;
 fn unit_clamp(strength: f64) -> f32 {
     if strength > 0.0 { strength.min(1.0) as f32 } else { 0.0 }
 }
-
-/// Runs the examples in the manual as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/techniques.md")]
-struct Manual;
