@@ -15,29 +15,48 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize
 
+# A NumPy array.
 Array = Any
 # Plays one round, given its seed, player, latency in ms and factor.
 Play = Callable[[int, int, float, float], float]
 
 HELPED_PER_PLAYER = 5
+# Rounds are chosen in this many batches, each from what the earlier ones showed.
 STAGES = 10
 # The first stage is a random survey. The hyperparameters are fitted again after these stages.
 REFIT_STAGES = (0, 2, 5, STAGES - 1)
+# The straddle heuristic weighs the standard deviation by this, as in a 95% interval.
 STRADDLE = 1.96
+# The latencies of the returned curve, as shares of the highest one.
 LATENCIES = np.linspace(0, 1, 26)
+# The point of local play: no latency and no help.
 LOCAL = np.zeros((1, 2))
+
+# Where each hyperparameter lies in the optimiser's vector. The vector holds their logarithms.
+LENGTH_SCALES = slice(0, 2)
+SIGNAL = 2
+PLAYER_SPREAD = 3
+NOISE = 4
+
+
+def variance(parameters: Array, index: int) -> float:
+    """Returns the square of the standard deviation whose logarithm is at `index`."""
+    return math.exp(2 * parameters[index])
 
 
 def matern(a: Array, b: Array, parameters: Array) -> Array:
-    """A Matern 5/2 kernel with one length scale for each axis."""
-    scale = np.exp(parameters[:2])
+    """Returns the Matern 5/2 covariance of two sets of points, with a length scale for each axis."""
+    scale = np.exp(parameters[LENGTH_SCALES])
     offsets = a[:, None, :] / scale - b[None, :, :] / scale
     distance = math.sqrt(5) * np.sqrt((offsets**2).sum(axis=2))
-    return math.exp(2 * parameters[2]) * (1 + distance + distance**2 / 3) * np.exp(-distance)
+    return variance(parameters, SIGNAL) * (1 + distance + distance**2 / 3) * np.exp(-distance)
 
 
 class Model:
-    """Points are pairs of a latency and a logarithm of the factor, each scaled from 0 to 1."""
+    """The rounds so far, and the Gaussian process that is fitted to them.
+
+    A point is a pair of a latency and the logarithm of a factor, each scaled from 0 to 1.
+    """
 
     def __init__(self) -> None:
         self.points: list[tuple[float, float]] = []
@@ -46,20 +65,24 @@ class Model:
         # The logarithms of two length scales, the signal, the players' spread and the noise.
         self.parameters = np.log([1.0, 1.0, 1.0, 0.3, 0.2])
 
-    def solve(self, parameters: Array) -> tuple[Array, Array]:
+    def decompose(self, parameters: Array) -> tuple[Array, Array]:
+        """Returns the Cholesky factor of the rounds' covariance, and their centred log scores."""
         points = np.array(self.points)
         players = np.array(self.players)
         covariance = matern(points, points, parameters)
-        covariance += math.exp(2 * parameters[3]) * (players[:, None] == players[None, :])
-        covariance += math.exp(2 * parameters[4]) * np.eye(len(points))
+        covariance += variance(parameters, PLAYER_SPREAD) * (players[:, None] == players[None, :])
+        covariance += variance(parameters, NOISE) * np.eye(len(points))
         scores = np.array(self.scores)
+        # The floor keeps a score of zero from having an infinite logarithm.
         logs = np.log(np.maximum(scores, scores.mean() / 20))
         return cho_factor(covariance, lower=True), logs - logs.mean()
 
     def refit(self) -> None:
+        """Sets the hyperparameters to those that maximise the marginal likelihood."""
+
         def cost(parameters: Array) -> float:
-            factor, logs = self.solve(parameters)
-            return float(logs @ cho_solve(factor, logs) / 2 + np.log(np.diag(factor[0])).sum())
+            cholesky, logs = self.decompose(parameters)
+            return float(logs @ cho_solve(cholesky, logs) / 2 + np.log(np.diag(cholesky[0])).sum())
 
         bounds = [(-3.0, 3.0)] * 3 + [(-5.0, 1.0)] * 2
         options = {"maxiter": 12}
@@ -67,18 +90,20 @@ class Model:
 
     def against_local(self, grid: Array) -> tuple[Array, Array]:
         """Returns the mean and the covariance of each point's difference from local play."""
-        factor, logs = self.solve(self.parameters)
+        cholesky, logs = self.decompose(self.parameters)
         points = np.array(self.points)
         cross = matern(grid, points, self.parameters) - matern(LOCAL, points, self.parameters)
         to_local = matern(grid, LOCAL, self.parameters)
         prior = matern(grid, grid, self.parameters) - to_local - to_local.T
-        prior += math.exp(2 * self.parameters[2])
-        return cross @ cho_solve(factor, logs), prior - cross @ cho_solve(factor, cross.T)
+        prior += variance(self.parameters, SIGNAL)
+        mean = cross @ cho_solve(cholesky, logs)
+        covariance = prior - cross @ cho_solve(cholesky, cross.T)
+        return mean, covariance
 
     def choose(self, grid: Array, count: int) -> list[Array]:
         """Picks a batch greedily, lowering the variance after each pick as if it were played."""
         mean, covariance = self.against_local(grid)
-        noise = math.exp(2 * self.parameters[4])
+        noise = variance(self.parameters, NOISE)
         chosen = []
         for _ in range(count):
             spread = np.sqrt(np.maximum(np.diag(covariance), 0))
@@ -90,8 +115,8 @@ class Model:
 
     def crossings(self, latencies: Array) -> list[float]:
         """Returns, for each latency, the least help at which the mean is back at local play."""
-        factor, logs = self.solve(self.parameters)
-        weights = cho_solve(factor, logs)
+        cholesky, logs = self.decompose(self.parameters)
+        weights = cho_solve(cholesky, logs)
         points = np.array(self.points)
         local = matern(LOCAL, points, self.parameters) @ weights
         helps = np.linspace(0, 1, 101)
@@ -116,11 +141,14 @@ def search(
         points = [(rng.random(), rng.random()) for _ in range(count)]
         if stage > 0:
             # The candidates lie around the present curve, as an optimiser's would.
-            line = zip(LATENCIES[1:], model.crossings(LATENCIES[1:]), strict=True)
-            around = [(ms, at + rng.gauss(0, 0.04)) for ms, at in line for _ in range(12)]
+            curve = zip(LATENCIES[1:], model.crossings(LATENCIES[1:]), strict=True)
+            around = [
+                (latency, share + rng.gauss(0, 0.04)) for latency, share in curve for _ in range(12)
+            ]
             anywhere = [(rng.random(), rng.random()) for _ in range(100)]
             grid = np.clip(np.array(around + anywhere), 0, 1)
-            points = sorted((ms, at) for ms, at in model.choose(grid, count))
+            points = sorted((latency, share) for latency, share in model.choose(grid, count))
+        # The points are dealt out in turn, so that each player gets a spread of latencies.
         for first in range(new_players):
             player = rng.getrandbits(31)
             for latency, share in [(0.0, 0.0), *points[first::new_players]]:
@@ -131,5 +159,7 @@ def search(
         if stage in REFIT_STAGES:
             model.refit()
 
+    # Help never falls as latency rises.
     shares = np.maximum.accumulate([0.0, *model.crossings(LATENCIES[1:])])
-    return [(ms * top_ms, limit**share) for ms, share in zip(LATENCIES, shares, strict=True)]
+    curve = zip(LATENCIES, shares, strict=True)
+    return [(latency * top_ms, limit**share) for latency, share in curve]

@@ -1,11 +1,16 @@
-"""Writes the made-up studies, and the values from SciPy, pingouin and statsmodels, that the tests
-hold `lagfair report` to. Needs pingouin. Usage: reference_statistics.py FOLDER"""
+"""Writes the reference data that the tests of `lagfair report` compare its statistics with.
+
+For each made-up study it writes a CSV file of rounds, and a line of `values.jsonl` with the results
+from SciPy, pingouin and statsmodels. Needs pingouin.
+
+Usage: reference_statistics.py FOLDER
+"""
 
 import itertools
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,41 +18,66 @@ import pingouin as pg
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
+# The result of one statistical test, under the keys that `lagfair report --json` uses.
 Test = dict[str, Any]
-Levels = dict[str, list[Any]]
-LATENCY, HELP = {"latency": [0, 60, 120]}, {"help": ["none", "some"]}
-# Each design's people, and its factors within and between them.
-DESIGNS: dict[str, tuple[int, Levels, Levels]] = {
-    "one-way": (14, {"latency": [0, 50, 100, 200]}, {}),
-    "ties": (12, LATENCY, {}),
-    "many": (60, LATENCY, {}),
-    "two-way": (16, LATENCY | HELP, {}),
-    "three-way": (9, LATENCY | HELP | {"speed": [1, 2, 5]}, {}),
-    "between": (31, {}, LATENCY),
-    "between-two-way": (47, {}, LATENCY | HELP),
-    "mixed": (21, LATENCY, HELP),
+# Each factor's name, and its levels.
+Factors = dict[str, list[Any]]
+
+
+class Design(NamedTuple):
+    """A made-up study."""
+
+    people: int
+    # Each person plays every level of these factors.
+    within: Factors
+    # Each person plays only one level of these.
+    between: Factors
+
+
+LATENCY = {"latency": [0, 60, 120]}
+HELP = {"help": ["none", "some"]}
+DESIGNS = {
+    "one-way": Design(14, within={"latency": [0, 50, 100, 200]}, between={}),
+    "ties": Design(12, within=LATENCY, between={}),
+    "many": Design(60, within=LATENCY, between={}),
+    "two-way": Design(16, within=LATENCY | HELP, between={}),
+    "three-way": Design(9, within=LATENCY | HELP | {"speed": [1, 2, 5]}, between={}),
+    "between": Design(31, within={}, between=LATENCY),
+    "between-two-way": Design(47, within={}, between=LATENCY | HELP),
+    "mixed": Design(21, within=LATENCY, between=HELP),
 }
 
 
-def make(name: str, dice: np.random.Generator) -> pd.DataFrame:
-    """Groups are unequal, variances grow with latency, and one person of `two-way` lacks a cell."""
+def make_rounds(name: str, rng: np.random.Generator) -> pd.DataFrame:
+    """Returns the rounds of one design, with the flaws that real data has.
+
+    Groups can be unequal, and variances grow with latency. In `ties` the scores are whole numbers.
+    In `two-way` each condition is played twice, and the first person misses one condition.
+    """
     people, within, between = DESIGNS[name]
-    groups, rows = list(itertools.product(*between.values())), []
+    repeats = 2 if name == "two-way" else 1
+    decimals = 0 if name == "ties" else 4
+    groups = list(itertools.product(*between.values()))
+    rows = []
     for person in range(people):
-        skill = dice.normal(30, 4)
+        skill = rng.normal(30, 4)
+        group = groups[person % len(groups)]
         for cell in itertools.product(*within.values()):
-            row = dict(zip([*within, *between], cell + groups[person % len(groups)], strict=True))
-            lag = row["latency"] / 60
-            for _ in range(2 if name == "two-way" else 1):
-                score = skill - lag * (0.5 if row.get("help") == "some" else 1.3)
-                score = round(score + dice.normal(0, 1.5 + lag), 0 if name == "ties" else 4)
-                fun = int(np.clip(round(score / 8 + dice.normal(0, 0.8)), 1, 5))
-                rows.append({"player": f"p{person}", **row, "score": score, "fun": fun})
-    return pd.DataFrame(rows[2:] if name == "two-way" else rows)
+            condition = dict(zip([*within, *between], cell + group, strict=True))
+            harm = condition["latency"] / 60
+            mean = skill - harm * (0.5 if condition.get("help") == "some" else 1.3)
+            for _ in range(repeats):
+                score = round(mean + rng.normal(0, 1.5 + harm), decimals)
+                fun = int(np.clip(round(score / 8 + rng.normal(0, 0.8)), 1, 5))
+                rows.append({"player": f"p{person}", **condition, "score": score, "fun": fun})
+    if name == "two-way":
+        rows = rows[repeats:]
+    return pd.DataFrame(rows)
 
 
 def anovas(cells: pd.DataFrame, within: list[str], between: list[str]) -> list[Test]:
-    both = " * ".join(within + between)
+    """Returns each effect of the analysis of variance that suits the design."""
+    # pingouin handles at most two factors within people.
     if len(within) == 3:
         table = AnovaRM(cells, "score", "player", within).fit().anova_table
         return [
@@ -55,43 +85,54 @@ def anovas(cells: pd.DataFrame, within: list[str], between: list[str]) -> list[T
             for effect, (f, *df, p) in table.iterrows()
         ]
     if within and between:
-        kind, table = "mixed_anova", pg.mixed_anova(cells, "score", within[0], "player", between[0])
+        kind = "mixed_anova"
+        table = pg.mixed_anova(cells, "score", within[0], "player", between[0])
     elif within:
-        kind, table = "rm_anova", pg.rm_anova(cells, "score", within, "player", correction=True)
+        kind = "rm_anova"
+        table = pg.rm_anova(cells, "score", within, "player", correction=True)
     else:
-        kind, table = "anova", pg.anova(cells, "score", between, ss_type=2)
+        kind = "anova"
+        table = pg.anova(cells, "score", between, ss_type=2)
+    # These are pingouin's columns, and Lagfair's keys for them.
     keys = {"F": "f", "p_unc": "p", "np2": "partial_eta_squared", "ng2": "generalized_eta_squared"}
     # In a mixed design, pingouin takes epsilon from the whole covariance and not the pooled one.
     if not between:
         keys |= {"eps": "epsilon", "p_GG_corr": "p_corrected", "p_spher": "mauchly_p"}
-    return [
-        {"test": kind, "effect": both if row["Source"] == "Interaction" else row["Source"]}
-        | {ours: row[theirs] for theirs, ours in keys.items() if theirs in row}
-        for _, row in table.dropna(subset="F").iterrows()
-    ]
+    tests = []
+    for _, row in table.dropna(subset="F").iterrows():
+        effect = " * ".join(within + between) if row["Source"] == "Interaction" else row["Source"]
+        values = {key: row[column] for column, key in keys.items() if column in row}
+        tests.append({"test": kind, "effect": effect} | values)
+    return tests
 
 
 def comparisons(cells: pd.DataFrame, factor: str, is_within: bool) -> list[Test]:
+    """Returns the tests of each pair of a factor's levels, and Friedman's test where it applies."""
+    # Rounding keeps floating-point error from breaking ties.
     wide = cells.pivot_table(index="player", columns=factor, values="score").round(10)
-    found: dict[str, list[Test]] = {}
+    # Holm's correction is applied to each kind of test separately.
+    families: dict[str, list[Test]] = {}
     for a, b in itertools.combinations(wide.columns, 2):
-        first, second = wide[a].dropna(), wide[b].dropna()
+        first = wide[a].dropna()
+        second = wide[b].dropna()
         pair = {"effect": factor, "a": str(a), "b": str(b), "at": None}
         size = pg.compute_effsize(second, first, paired=is_within, eftype="hedges")
         if is_within:
-            kind, t = "paired_t", stats.ttest_rel(second, first)
+            kind = "paired_t"
+            t = stats.ttest_rel(second, first)
             ranks = stats.wilcoxon((second - first).round(10))
             on_ranks = {"test": "wilcoxon", "w": ranks.statistic, "p": ranks.pvalue}
-            found.setdefault("wilcoxon", []).append(pair | on_ranks)
+            families.setdefault("wilcoxon", []).append(pair | on_ranks)
         else:
-            kind, t = "welch_t", stats.ttest_ind(second, first, equal_var=False)
+            kind = "welch_t"
+            t = stats.ttest_ind(second, first, equal_var=False)
         on_means = {"test": kind, "t": t.statistic, "df": t.df, "p": t.pvalue, "hedges_g": size}
-        found.setdefault(kind, []).append(pair | on_means)
-    tests = [
-        test | {"p_holm": p}
-        for family in found.values()
-        for test, p in zip(family, pg.multicomp([each["p"] for each in family])[1], strict=True)
-    ]
+        families.setdefault(kind, []).append(pair | on_means)
+    tests = []
+    for family in families.values():
+        _, corrected = pg.multicomp([test["p"] for test in family])
+        for test, p in zip(family, corrected, strict=True):
+            tests.append(test | {"p_holm": p})
     if is_within and len(wide.columns) > 2:
         chi_square, p = stats.friedmanchisquare(*wide.to_numpy().T)
         test = {"test": "friedman", "effect": factor, "chi_square": chi_square, "p": p}
@@ -99,9 +140,12 @@ def comparisons(cells: pd.DataFrame, factor: str, is_within: bool) -> list[Test]
     return tests
 
 
-def reference(name: str, rounds: pd.DataFrame) -> Test:
-    within, between = (list(levels) for levels in DESIGNS[name][1:])
+def reference_values(name: str, rounds: pd.DataFrame) -> dict[str, Any]:
+    """Returns a design's tests, the correlation of score with fun, and the first condition's mean."""
+    within = list(DESIGNS[name].within)
+    between = list(DESIGNS[name].between)
     cells = rounds.groupby(["player", *within, *between], as_index=False).mean()
+    # The tests leave out anyone who misses a condition.
     counts = cells.groupby("player")["score"].transform("size")
     complete = cells[counts == counts.max()].copy()
     tests = anovas(complete, within, between)
@@ -113,18 +157,22 @@ def reference(name: str, rounds: pd.DataFrame) -> Test:
     else:
         r, p = stats.pearsonr(cells["score"], cells["fun"])
         rating = {"test": "correlation", "r": r, "p": p}
-    first = next(iter(cells.groupby(within + between)))[1]["score"]
+    _, first_condition = next(iter(cells.groupby(within + between)))
+    first = first_condition["score"]
     low, high = stats.t.interval(0.9, len(first) - 1, first.mean(), first.sem())
     mean = {"value": first.mean(), "low": low, "high": high}
     return {"by": ",".join(within + between), "tests": tests, "rating": rating, "mean": mean}
 
 
 def main() -> None:
-    folder, dice, lines = Path(sys.argv[1]), np.random.default_rng(1), []
+    folder = Path(sys.argv[1])
+    rng = np.random.default_rng(1)
+    lines = []
     for name in DESIGNS:
-        rounds = make(name, dice)
+        rounds = make_rounds(name, rng)
         rounds.to_csv(folder / f"{name}.csv", index=False)
-        lines.append(json.dumps({"design": name} | reference(name, rounds), default=float) + "\n")
+        values = {"design": name} | reference_values(name, rounds)
+        lines.append(json.dumps(values, default=float) + "\n")
     (folder / "values.jsonl").write_text("".join(lines))
 
 

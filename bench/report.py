@@ -1,5 +1,9 @@
-"""Times `lagfair report` on a large table, beside pandas with pingouin doing the same tests and
-drawing nothing. Needs pingouin. Usage: report.py LAGFAIR [ROWS] [PEOPLE]"""
+"""Times `lagfair report` on a large table, and pandas with pingouin on the same table.
+
+They run the same statistical tests, but pandas and pingouin draw no figures. Needs pingouin.
+
+Usage: report.py LAGFAIR [ROWS] [PEOPLE]
+"""
 
 import subprocess
 import sys
@@ -12,8 +16,12 @@ import numpy as np
 import pandas as pd
 import pingouin as pg
 
+DEFAULT_ROWS = 1_000_000
+DEFAULT_PEOPLE = 200
 
-def peer(path: Path) -> None:
+
+def analyse_with_pingouin(path: Path) -> None:
+    """Works out the means and the tests that `lagfair report` does, and discards them."""
     rounds = pd.read_csv(path)
     cells = rounds.groupby(["player", "latency", "help"], as_index=False)["score"].mean()
     cells.groupby(["latency", "help"])["score"].agg(["mean", "sem"])
@@ -26,33 +34,51 @@ def peer(path: Path) -> None:
         )
 
 
+def make_rounds(rows: int, people: int) -> pd.DataFrame:
+    """Returns made-up rounds, whose score depends on the player and falls with latency."""
+    rng = np.random.default_rng(2)
+    players = rng.integers(people, size=rows)
+    latencies = rng.choice([0, 50, 100, 200], rows)
+    scores = rng.normal(30 + players % 7 - latencies / 40, 5).round(3)
+    return pd.DataFrame(
+        {
+            "player": [f"p{number}" for number in players],
+            "latency": latencies,
+            "help": rng.choice(["off", "on"], rows),
+            "score": scores,
+        }
+    )
+
+
+def best_seconds(job: Callable[[], object]) -> float:
+    """Runs a job three times, and returns its shortest time."""
+    times = []
+    for _ in range(3):
+        started = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
 def main() -> None:
-    rows, people = (int(text) for text in [*sys.argv[2:], *["1000000", "200"][len(sys.argv) - 2 :]])
-    dice = np.random.default_rng(2)
-    player, latency = dice.integers(people, size=rows), dice.choice([0, 50, 100, 200], rows)
-    score = dice.normal(30 + player % 7 - latency / 40, 5).round(3)
-    columns = {"latency": latency, "help": dice.choice(["off", "on"], rows), "score": score}
+    rows = int(sys.argv[2]) if len(sys.argv) > 2 else DEFAULT_ROWS
+    people = int(sys.argv[3]) if len(sys.argv) > 3 else DEFAULT_PEOPLE
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "rounds.csv")
-        pd.DataFrame({"player": [f"p{n}" for n in player]} | columns).to_csv(path, index=False)
+        make_rounds(rows, people).to_csv(path, index=False)
         command = [sys.argv[1], "report", str(path), "--by", "latency,help", "--out", folder]
         script = [sys.executable, __file__, "--peer", str(path)]
         jobs: dict[str, Callable[[], object]] = {
             "lagfair, from start to exit": lambda: subprocess.check_output(command),
             "pandas and pingouin, likewise": lambda: subprocess.check_output(script),
-            "pandas and pingouin, already imported": lambda: peer(path),
+            "pandas and pingouin, already imported": lambda: analyse_with_pingouin(path),
         }
         for name, job in jobs.items():
-            times = []
-            for _ in range(3):
-                began = time.perf_counter()
-                job()
-                times.append(time.perf_counter() - began)
-            print(f"{name}: {min(times):.2f} s")
+            print(f"{name}: {best_seconds(job):.2f} s")
 
 
 if __name__ == "__main__":
     if sys.argv[1] == "--peer":
-        peer(Path(sys.argv[2]))
+        analyse_with_pingouin(Path(sys.argv[2]))
     else:
         main()
