@@ -8,13 +8,16 @@ use divan::Bencher;
 use lagfair::spec::{Curve, GroupSpec, ProfileSpec};
 use lagfair::{Compensator, Profile, Scaler};
 
+/// One frame at 60 Hz.
 const FRAME: Duration = Duration::from_micros(16_667);
+/// The numbers of scaled values to measure with.
 const COUNTS: [usize; 3] = [10, 10_000, 1_000_000];
 
 fn main() {
     divan::main();
 }
 
+/// A game with one player and a list of scaled values.
 struct Scene {
     now: Duration,
     player: Compensator,
@@ -23,7 +26,8 @@ struct Scene {
 }
 
 impl Scene {
-    /// `values` values, shared in runs among `groups` groups, at a settled 60 ms.
+    /// Creates a scene at a steady 60 ms. Each group scales an equal, contiguous part of the
+    /// values.
     fn new(groups: usize, values: usize) -> Self {
         let group = |index| GroupSpec::new(format!("a{index}"), Curve::Points(vec![[250.0, 4.0]]));
         let mut spec =
@@ -43,26 +47,27 @@ impl Scene {
         scene
     }
 
+    /// Advances the clock by a frame and updates the factors, without writing any value.
     fn tick(&mut self) {
         self.now += FRAME;
         self.player.update(black_box(self.now));
     }
 
+    /// Updates the factors, and then writes the values that have changed.
     fn frame(&mut self) {
         self.tick();
         let _ = self.scaler.sync(&self.player, black_box(&mut self.values));
     }
 
-    /// Latency that swaps every second, so that every factor changes in every frame.
-    fn unsettle(&mut self) {
-        self.player.set_override(Some(if self.now.as_secs().is_multiple_of(2) {
-            20.0
-        } else {
-            200.0
-        }));
+    /// Switches the latency every second, so that every factor changes in every frame.
+    fn vary_latency(&mut self) {
+        let is_even_second = self.now.as_secs().is_multiple_of(2);
+        let latency_ms = if is_even_second { 20.0 } else { 200.0 };
+        self.player.set_override(Some(latency_ms));
     }
 }
 
+/// The usual frame: the latency is steady, so no value needs writing.
 #[divan::bench(args = COUNTS)]
 fn steady_frame(bencher: Bencher, values: usize) {
     let mut scene = Scene::new(10, values);
@@ -76,21 +81,24 @@ fn steady_curves(bencher: Bencher, groups: usize) {
     bencher.bench_local(|| scene.tick());
 }
 
+/// The factors keep changing, and a `Scaler` rewrites the game's values.
 #[divan::bench(args = COUNTS)]
 fn changing_in_place(bencher: Bencher, values: usize) {
     let mut scene = Scene::new(10, values);
     bencher.bench_local(|| {
-        scene.unsettle();
+        scene.vary_latency();
         scene.frame();
     });
 }
 
+/// The factors keep changing, and the game works out its values from base values that it keeps.
 #[divan::bench(args = COUNTS)]
 fn changing_from_bases(bencher: Bencher, values: usize) {
-    let (mut scene, bases) = (Scene::new(10, 0), vec![1.5_f32; values]);
+    let mut scene = Scene::new(10, 0);
+    let bases = vec![1.5_f32; values];
     let mut effective = bases.clone();
     bencher.bench_local(|| {
-        scene.unsettle();
+        scene.vary_latency();
         scene.tick();
         let adjustment = scene.player.adjustment(black_box("a3"));
         effective.iter_mut().zip(&bases).for_each(|(value, &base)| *value = adjustment.apply(base));
@@ -103,7 +111,7 @@ fn changing_from_bases(bencher: Bencher, values: usize) {
 fn changing_curves(bencher: Bencher, groups: usize) {
     let mut scene = Scene::new(groups, 0);
     bencher.bench_local(|| {
-        scene.unsettle();
+        scene.vary_latency();
         scene.tick();
     });
 }
@@ -111,7 +119,8 @@ fn changing_curves(bencher: Bencher, groups: usize) {
 /// The baseline: what a hand-written script does, working out every value in every frame.
 #[divan::bench(args = COUNTS)]
 fn baseline_every_value_every_frame(bencher: Bencher, values: usize) {
-    let (scene, bases) = (Scene::new(10, 0), vec![1.5_f32; values]);
+    let scene = Scene::new(10, 0);
+    let bases = vec![1.5_f32; values];
     let mut effective = bases.clone();
     bencher.bench_local(|| {
         let groups = scene.player.profile().groups();
@@ -122,6 +131,7 @@ fn baseline_every_value_every_frame(bencher: Bencher, values: usize) {
     });
 }
 
+/// The cost of one sample, at a slow and at a fast sampling rate.
 #[divan::bench(args = [1.5, 1000.0])]
 fn sample(bencher: Bencher, per_second: f64) {
     let mut scene = Scene::new(10, 0);
@@ -133,6 +143,7 @@ fn sample(bencher: Bencher, per_second: f64) {
     });
 }
 
+/// The cost of scaling one value, including the look-up of its attribute's name.
 #[divan::bench]
 fn scale_by_name(bencher: Bencher) {
     let scene = Scene::new(10, 0);

@@ -1,11 +1,15 @@
+//! Checks the factors that each kind of curve gives.
+
 use proptest::prelude::*;
 
-use crate::{cases, hitbox, settled};
+use crate::{hitbox_factor, player_at, seeded_cases};
 
+/// Returns the TOML of a `hitbox` group that has this curve, limited to factors from 0.2 to 9.
 fn group(curve: &str) -> String {
     format!("[[group]]\nname = 'hitbox'\nmin = 0.2\nmax = 9\ncurve = {{ {curve} }}\n")
 }
 
+/// Each curve's TOML, with pairs of a latency in ms and the factor that its formula gives there.
 const CURVES: [(&str, &[(f64, f64)]); 9] = [
     ("points = [[20, 1.0], [60, 1.4], [120, 2.0]]", &[(10.0, 1.0), (40.0, 1.2), (900.0, 2.0)]),
     ("points = [[100, 2]]", &[(25.0, 1.25)]),
@@ -26,7 +30,7 @@ const CURVES: [(&str, &[(f64, f64)]); 9] = [
 fn each_curve_gives_the_values_of_its_formula() {
     for (curve, expected) in CURVES {
         for &(latency_ms, value) in expected {
-            let found = hitbox(&settled(&group(curve), latency_ms));
+            let found = hitbox_factor(&player_at(&group(curve), latency_ms));
             assert!((found - value).abs() < 1e-9, "{curve} at {latency_ms} ms: {found}");
         }
     }
@@ -35,7 +39,7 @@ fn each_curve_gives_the_values_of_its_formula() {
 #[test]
 fn no_curve_changes_anything_at_zero_latency() {
     for (curve, _) in CURVES {
-        assert_eq!(hitbox(&settled(&group(curve), 0.0)), 1.0, "{curve}");
+        assert_eq!(hitbox_factor(&player_at(&group(curve), 0.0)), 1.0, "{curve}");
     }
 }
 
@@ -43,20 +47,20 @@ fn no_curve_changes_anything_at_zero_latency() {
 fn a_blend_follows_a_game_variable_and_gives_the_least_help_without_it() {
     let curve = "blend = { variable = 'speed', stops = [
         { at = 0, curve.points = [[100, 1.2]] }, { at = 5, curve.points = [[100, 2.2]] }] }";
-    let mut player = settled(&group(curve), 100.0);
-    assert_eq!(hitbox(&player), 1.2);
+    let mut player = player_at(&group(curve), 100.0);
+    assert_eq!(hitbox_factor(&player), 1.2);
     for (speed, factor) in [(2.5, 1.7), (f64::NAN, 1.7), (50.0, 2.2), (-1.0, 1.2)] {
         player.set_variable("speed", speed);
         player.settle();
-        assert!((hitbox(&player) - factor).abs() < 1e-12, "at speed {speed}");
+        assert!((hitbox_factor(&player) - factor).abs() < 1e-12, "at speed {speed}");
     }
 }
 
 proptest! {
-    #![proptest_config(cases(200))]
+    #![proptest_config(seeded_cases(200))]
 
     #[test]
-    fn formulas_stay_within_their_limits(
+    fn any_formula_stays_within_the_groups_limits(
         kind in prop::sample::select(vec![
             ("linear", "from_ms"), ("exponential", "doubling_ms"),
             ("logarithmic", "knee_ms"), ("power", "exponent"),
@@ -65,8 +69,9 @@ proptest! {
         shape in prop_oneof![1.0..2.0, 1.0..1e9],
         latency_ms in 0.0..1e5,
     ) {
-        let curve = format!("{} = {{ gain = {gain:?}, {} = {shape:?} }}", kind.0, kind.1);
-        let value = hitbox(&settled(&group(&curve), latency_ms));
+        let (name, shape_key) = kind;
+        let curve = format!("{name} = {{ gain = {gain:?}, {shape_key} = {shape:?} }}");
+        let value = hitbox_factor(&player_at(&group(&curve), latency_ms));
         prop_assert!((0.2..=9.0).contains(&value));
         prop_assert!(gain != 0.0 || value == 1.0);
     }
@@ -76,8 +81,10 @@ proptest! {
         handles in (0.0..100.0, 0.0..100.0, 1.0..1.5, 1.5..2.0),
         latency_ms in 0.0..120.0,
     ) {
-        let (a, b, low, high): (f64, f64, f64, f64) = handles;
-        let body = group(&format!("bezier = [[0, 1], [{a:?}, {low:?}], [{b:?}, {high:?}], [100, 2]]"));
-        prop_assert!(hitbox(&settled(&body, latency_ms)) <= hitbox(&settled(&body, latency_ms + 1.0)));
+        let (first_ms, second_ms, low, high): (f64, f64, f64, f64) = handles;
+        let handles = format!("[{first_ms:?}, {low:?}], [{second_ms:?}, {high:?}]");
+        let body = group(&format!("bezier = [[0, 1], {handles}, [100, 2]]"));
+        let factor_at = |latency_ms| hitbox_factor(&player_at(&body, latency_ms));
+        prop_assert!(factor_at(latency_ms) <= factor_at(latency_ms + 1.0));
     }
 }

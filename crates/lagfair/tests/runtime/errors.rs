@@ -1,13 +1,17 @@
+//! Checks the errors for mistakes in a profile.
+
 use lagfair::Profile;
 use proptest::prelude::*;
 
-use crate::{HITBOX, cases};
+use crate::{HITBOX, seeded_cases};
 
-const GROUP: &str = "version = 1\n[[group]]\nname = 'a'\n";
+/// The first three lines of a profile. Whatever a test appends starts at line 4.
+const GROUP_START: &str = "version = 1\n[[group]]\nname = 'a'\n";
 
 #[test]
 fn an_error_names_its_line_and_cause() {
     let good = "curve.points = [[0, 1]]\n";
+    // Each row has the rest of the profile, the line of its mistake, and part of the message.
     let errors = [
         ("cruve.points = [[0, 1]]".to_owned(), 4, "unknown key `cruve`: did you mean `curve`?"),
         ("curve.pionts = [[0, 1]]".to_owned(), 4, "did you mean `points`?"),
@@ -35,14 +39,16 @@ fn an_error_names_its_line_and_cause() {
         (format!("{good}[[level]]\nname = 'x'\nvalues.b = 2"), 7, "unknown group `b`"),
         (format!("{good}[latency]\ntimeout_ms = -1"), 6, "`timeout_ms` must be"),
     ];
-    for (tail, line, cause) in errors {
-        let error = Profile::from_toml(&format!("{GROUP}{tail}")).expect_err(&tail).to_string();
-        assert!(error.starts_with(&format!("line {line},")) && error.contains(cause), "{error}");
+    for (mistake, line, cause) in errors {
+        let error =
+            Profile::from_toml(&format!("{GROUP_START}{mistake}")).expect_err(&mistake).to_string();
+        assert!(error.starts_with(&format!("line {line},")), "{error}");
+        assert!(error.contains(cause), "{error}");
     }
 }
 
 #[test]
-fn a_later_version_is_named_before_its_new_keys() {
+fn a_newer_version_is_reported_rather_than_its_unknown_keys() {
     let error = Profile::from_toml("version = 2\nnovelty = true").unwrap_err();
     assert!(error.message.contains("version 2 profile"), "{error}");
 }
@@ -60,10 +66,14 @@ fn a_byte_order_mark_and_windows_line_ends_are_accepted() {
 }
 
 proptest! {
-    #![proptest_config(cases(500))]
+    #![proptest_config(seeded_cases(500))]
 
     #[test]
-    fn a_damaged_profile_loads_or_says_where(at in 0..80_usize, cut in 0..6_usize, junk in "\\PC{0,4}") {
+    fn a_damaged_profile_loads_or_gives_an_error_with_a_location(
+        at in 0..80_usize,
+        cut in 0..6_usize,
+        junk in "\\PC{0,4}",
+    ) {
         let mut text = format!("version = 1{HITBOX}");
         text.replace_range(at..at + cut, &junk);
         if let Err(error) = Profile::from_toml(&text) {
@@ -75,12 +85,12 @@ proptest! {
 
 #[test]
 fn a_quoted_key_and_a_key_of_a_target_get_suggestions() {
-    for (tail, suggestion) in [
+    for (mistake, suggestion) in [
         ("'cruve'.points = [[0, 1]]", "`curve`?"),
         ("curve.points = [[0, 1]]\ntargets = [{ atribute = 'x' }]", "`attribute`?"),
         ("curve.points = [[0, 1]]\ntargets = [{ class = 'x', writes = 'relatve' }]", "`relative`?"),
     ] {
-        let error = Profile::from_toml(&format!("{GROUP}{tail}")).unwrap_err();
+        let error = Profile::from_toml(&format!("{GROUP_START}{mistake}")).unwrap_err();
         assert!(error.message.ends_with(suggestion), "{error}");
     }
 }
@@ -94,10 +104,12 @@ fn with_two_mistakes_the_message_is_about_the_line_that_it_names() {
 
 #[test]
 fn an_excerpt_underlines_the_mistake_and_cuts_a_long_line_short() {
-    let text = format!("{GROUP}cruve.points = [{}]", "[0, 1], ".repeat(500));
+    let text = format!("{GROUP_START}cruve.points = [{}]", "[0, 1], ".repeat(500));
     let error = Profile::from_toml(&text).unwrap_err();
     let excerpt = error.excerpt(&text).unwrap();
-    assert!(excerpt.contains("4 | cruve.points") && excerpt.contains("| ^^^^^"), "{excerpt}");
-    assert!(excerpt.len() < 400 && !excerpt.contains("error"), "{excerpt}");
+    assert!(excerpt.contains("4 | cruve.points"), "{excerpt}");
+    assert!(excerpt.contains("| ^^^^^"), "{excerpt}");
+    assert!(excerpt.len() < 400, "{excerpt}");
+    assert!(!excerpt.contains("error"), "{excerpt}");
     assert_eq!(error.excerpt("another text"), None);
 }

@@ -1,3 +1,5 @@
+//! Tests `Scaler`, which scales a game's values in place while the game may also write to them.
+
 use std::cell::Cell;
 use std::collections::HashMap;
 
@@ -5,18 +7,21 @@ use lagfair::spec::Writes;
 use lagfair::{Compensator, Scalable, Scaler, World};
 use proptest::prelude::*;
 
-use crate::{cases, move_to, settled};
+use crate::{player_at, seeded_cases, set_latency};
 
-const DECLARATIONS: [&str; 5] = ["", "absent", "absolute", "relative", "proportional"];
+/// Everything that a target's `writes` key can say. The empty text leaves the key out.
+const WRITES_DECLARATIONS: [&str; 5] = ["", "absent", "absolute", "relative", "proportional"];
 
-/// The factor is 0.8 at 100 ms.
+/// Returns a group that scales `speed` by 0.8 at 100 ms, and by 0.3 at 200 ms.
 fn speed_profile(writes: &str) -> String {
     let writes = if writes.is_empty() { String::new() } else { format!(", writes = '{writes}'") };
     format!(
-        "[[group]]\nname = 'g'\ncurve.points = [[100, 0.8], [200, 0.3]]\ntargets = [{{ attribute = 'speed'{writes} }}]"
+        "[[group]]\nname = 'g'\ncurve.points = [[100, 0.8], [200, 0.3]]\n\
+         targets = [{{ attribute = 'speed'{writes} }}]"
     )
 }
 
+/// A game that keeps its scaled values in a list.
 struct Game<V: Scalable> {
     player: Compensator,
     scaler: Scaler<usize, V>,
@@ -24,14 +29,18 @@ struct Game<V: Scalable> {
 }
 
 impl<V: Scalable> Game<V> {
+    /// Binds all of `values` at 100 ms, where the factor is 0.8.
     fn new(writes: &str, mut values: Vec<V>) -> Self {
-        let player = settled(&speed_profile(writes), 100.0);
+        let player = player_at(&speed_profile(writes), 100.0);
         let mut scaler = Scaler::new();
         let rule = player.profile().attribute("speed").unwrap();
-        (0..values.len()).for_each(|key| scaler.bind(key, rule, &player, &mut values).unwrap());
+        for key in 0..values.len() {
+            scaler.bind(key, rule, &player, &mut values).unwrap();
+        }
         Self { player, scaler, values }
     }
 
+    /// Runs `count` frames. In each, `game_code` runs first and the scaler then syncs.
     fn frames(&mut self, count: usize, mut game_code: impl FnMut(&mut Vec<V>)) {
         for _ in 0..count {
             game_code(&mut self.values);
@@ -39,6 +48,7 @@ impl<V: Scalable> Game<V> {
         }
     }
 
+    /// Takes the help away, and returns the values that are left.
     fn restored(mut self) -> Vec<V> {
         self.scaler.restore_all(&mut self.values);
         self.values
@@ -46,7 +56,7 @@ impl<V: Scalable> Game<V> {
 }
 
 #[test]
-fn a_ball_declared_relative_gains_speed_as_designed() {
+fn relative_writes_add_to_the_base_value() {
     let mut game = Game::new("relative", vec![10.0_f64]);
     game.frames(600, |speed| speed[0] += 1.0);
     assert!((game.values[0] - 610.0 * 0.8).abs() < 1e-9);
@@ -54,14 +64,16 @@ fn a_ball_declared_relative_gains_speed_as_designed() {
 }
 
 #[test]
-fn absolute_and_proportional_writes_move_the_base() {
+fn absolute_and_proportional_writes_change_the_base_value() {
     let mut game = Game::new("absolute", vec![10.0]);
     game.frames(100, |speed| speed[0] = 5.0);
-    assert_eq!((game.values[0], game.restored()[0]), (4.0, 5.0));
+    assert_eq!(game.values[0], 4.0);
+    assert_eq!(game.restored()[0], 5.0);
 
     let mut game = Game::new("proportional", vec![10.0]);
     game.frames(3, |speed| speed[0] *= -2.0);
-    assert_eq!((game.values[0], game.restored()[0]), (-64.0, -80.0));
+    assert_eq!(game.values[0], -64.0);
+    assert_eq!(game.restored()[0], -80.0);
 }
 
 #[test]
@@ -86,26 +98,28 @@ fn an_undeclared_value_that_keeps_being_set_keeps_the_games_value() {
 }
 
 #[test]
-fn one_undeclared_write_is_a_new_base() {
+fn a_single_undeclared_write_becomes_the_new_base_value() {
     let mut game = Game::new("", vec![10.0]);
     game.frames(1, |speed| speed[0] = 20.0);
-    assert_eq!((game.values[0], game.restored()[0]), (16.0, 20.0));
+    assert_eq!(game.values[0], 16.0);
+    assert_eq!(game.restored()[0], 20.0);
 }
 
 #[test]
-fn writes_without_latency_count_against_nothing() {
+fn undeclared_writes_during_local_play_do_not_stop_later_scaling() {
     let mut game = Game::new("", vec![10.0]);
-    move_to(&mut game.player, 0.0);
+    set_latency(&mut game.player, 0.0);
     game.frames(1, |_| {});
     game.frames(40, |speed| speed[0] += 1.0);
-    move_to(&mut game.player, 100.0);
+    set_latency(&mut game.player, 100.0);
     game.frames(1, |_| {});
+    // The game has raised the base value to 50.
     assert_eq!(game.values, [40.0]);
 }
 
 #[test]
 fn a_value_that_is_ramped_and_reset_ends_as_designed_under_every_declaration() {
-    for writes in DECLARATIONS {
+    for writes in WRITES_DECLARATIONS {
         let mut game = Game::new(writes, vec![100.0_f64]);
         game.frames(50, |speed| speed[0] += 1.0);
         game.frames(1, |speed| speed[0] = 100.0);
@@ -117,26 +131,26 @@ fn a_value_that_is_ramped_and_reset_ends_as_designed_under_every_declaration() {
 
 #[test]
 fn a_scaled_value_that_is_put_back_after_a_power_up_is_not_scaled_twice() {
-    for writes in DECLARATIONS {
+    for writes in WRITES_DECLARATIONS {
         for base in [123.4567_f64, 200.0] {
             let mut game = Game::new(writes, vec![base]);
-            let kept = game.values[0];
+            let scaled = game.values[0];
             for _ in 0..5 {
                 game.frames(1, |speed| speed[0] = 500.0);
-                game.frames(1, |speed| speed[0] = kept);
+                game.frames(1, |speed| speed[0] = scaled);
                 game.frames(1, |speed| speed[0] *= 2.0);
                 game.frames(1, |speed| speed[0] /= 2.0);
                 game.frames(1, |speed| speed[0] += 50.0);
                 game.frames(1, |speed| speed[0] -= 50.0);
             }
-            assert_eq!([game.values[0], game.restored()[0]], [kept, base], "{writes}");
+            assert_eq!([game.values[0], game.restored()[0]], [scaled, base], "{writes}");
         }
     }
 }
 
 #[test]
 fn a_size_that_is_mirrored_either_way_stays_scaled() {
-    for writes in DECLARATIONS {
+    for writes in WRITES_DECLARATIONS {
         let mut game = Game::new(writes, vec![[1.0, 1.0]]);
         game.frames(7, |scale| scale[0][0] *= -1.0);
         for facing in [1.0, -1.0, 1.0, -1.0] {
@@ -154,15 +168,16 @@ fn an_undeclared_value_that_is_multiplied_ends_as_designed() {
 }
 
 proptest! {
-    #![proptest_config(cases(200))]
+    #![proptest_config(seeded_cases(200))]
 
     #[test]
-    fn any_lives_of_ramping_and_resetting_leave_the_games_own_value(
+    fn after_repeated_ramps_and_resets_the_restored_value_is_the_games_own(
         writes in prop::sample::select(vec!["", "absolute", "relative"]),
         start in (5..90_u32).prop_map(|tens| f64::from(tens * 10)),
         step in 0.01..0.4_f64,
         lives in prop::collection::vec(3..200_usize, 1..5),
     ) {
+        // Each life resets the speed, and then raises it for that many frames.
         let mut game = Game::new(writes, vec![start]);
         let mut designed = start;
         for frames in lives {
@@ -180,7 +195,7 @@ fn a_scaler_follows_another_player_who_is_at_the_same_revision() {
     let mut game = Game::new("", vec![10.0]);
     let [near, far] = [100.0, 200.0].map(|latency_ms| {
         let mut player = Compensator::new(game.player.profile().clone());
-        move_to(&mut player, latency_ms);
+        set_latency(&mut player, latency_ms);
         player
     });
     assert_eq!(near.revision(), far.revision());
@@ -198,15 +213,17 @@ fn writing_one_axis_does_not_rescale_the_others() {
 }
 
 #[test]
-fn integers_round_from_an_unrounded_base() {
+fn small_additions_to_an_integer_are_not_lost_to_rounding() {
     let mut game = Game::new("relative", vec![1]);
     game.frames(99, |ammo| ammo[0] += 1);
-    assert_eq!((game.values[0], game.restored()[0]), (80, 100));
+    assert_eq!(game.values[0], 80);
+    assert_eq!(game.restored()[0], 100);
 }
 
 #[test]
-fn a_busy_value_among_thousands_is_followed_every_frame_once_found() {
+fn a_value_that_the_game_keeps_writing_is_scaled_in_every_frame_once_it_is_found() {
     let mut game = Game::new("absolute", vec![1.0; 5000]);
+    // The scaler reads 16 values a frame, so it takes up to 313 frames to come to this one.
     game.frames(400, |values| values[4321] = 10.0);
     for _ in 0..300 {
         game.frames(1, |values| values[4321] = 10.0);
@@ -215,7 +232,7 @@ fn a_busy_value_among_thousands_is_followed_every_frame_once_found() {
 }
 
 #[test]
-fn new_curves_keep_bindings_and_new_targets_restore_them() {
+fn reloading_keeps_the_bindings_unless_the_targets_change() {
     let mut game = Game::new("", vec![10.0]);
     game.player
         .reload(&format!("version = 1\n{}", speed_profile("").replace("0.8", "0.5")))
@@ -226,25 +243,27 @@ fn new_curves_keep_bindings_and_new_targets_restore_them() {
 
     game.player.reload("version = 1").unwrap();
     assert!(game.scaler.sync(&game.player, &mut game.values));
-    assert_eq!((game.values[0], game.scaler.bound()), (10.0, 0));
+    assert_eq!(game.values[0], 10.0);
+    assert_eq!(game.scaler.bound(), 0);
 }
 
 #[test]
 fn a_rule_binds_only_under_a_profile_with_the_same_targets() {
-    let rule = settled(&speed_profile(""), 0.0).profile().attribute("speed").unwrap();
+    let rule = player_at(&speed_profile(""), 0.0).profile().attribute("speed").unwrap();
     let mut values = vec![10.0];
     let mut scaler = Scaler::new();
 
-    let other_targets = settled(crate::HITBOX, 120.0);
+    let other_targets = player_at(crate::HITBOX, 120.0);
     assert!(scaler.bind(0, rule, &other_targets, &mut values).is_err());
-    assert_eq!((values[0], scaler.bound()), (10.0, 0));
+    assert_eq!(values[0], 10.0);
+    assert_eq!(scaler.bound(), 0);
 
-    let other_curve = settled(&speed_profile("").replace("0.8", "0.5"), 100.0);
+    let other_curve = player_at(&speed_profile("").replace("0.8", "0.5"), 100.0);
     scaler.bind(0, rule, &other_curve, &mut values).unwrap();
     assert_eq!(values, [5.0]);
 }
 
-/// Objects that come and go, with a setter that clamps.
+/// Objects that come and go. Their setter keeps a speed at 0.9 or more, and accesses are counted.
 #[derive(Default)]
 struct Scene {
     speeds: HashMap<u32, f32>,
@@ -265,6 +284,7 @@ impl World<u32, f32> for Scene {
     }
 }
 
+/// Adds an object to the scene, and binds its speed.
 fn spawn(
     key: u32,
     speed: f32,
@@ -277,54 +297,81 @@ fn spawn(
 }
 
 #[test]
-fn a_steady_frame_reads_a_bounded_slice_and_writes_nothing() {
-    let player = settled(&speed_profile(""), 100.0);
+fn a_steady_frame_reads_only_16_values_and_writes_nothing() {
+    let player = player_at(&speed_profile(""), 100.0);
     let mut scaler = Scaler::new();
     let mut scene = Scene::default();
-    (0..10_000).for_each(|key| spawn(key, 1.0, &mut scaler, &player, &mut scene));
+    for key in 0..10_000 {
+        spawn(key, 1.0, &mut scaler, &player, &mut scene);
+    }
     assert!(!scaler.sync(&player, &mut scene));
     scene.reads = Cell::new(0);
     scene.writes = 0;
     assert!(!scaler.sync(&player, &mut scene));
-    assert_eq!((scene.reads.get(), scene.writes, scaler.bound()), (16, 0, 10_000));
+    assert_eq!(scene.reads.get(), 16);
+    assert_eq!(scene.writes, 0);
+    assert_eq!(scaler.bound(), 10_000);
 }
 
 #[test]
 fn vanished_objects_do_not_pile_up() {
-    let player = settled(&speed_profile(""), 100.0);
+    let player = player_at(&speed_profile(""), 100.0);
     let mut scaler = Scaler::new();
     let mut scene = Scene::default();
     for frame in 0..200 {
+        // A hundred bullets appear in each frame, and each lasts for five frames.
         scene.speeds.retain(|key, _| key / 100 + 5 > frame);
-        (0..100)
-            .for_each(|bullet| spawn(frame * 100 + bullet, 5.0, &mut scaler, &player, &mut scene));
+        for bullet in 0..100 {
+            spawn(frame * 100 + bullet, 5.0, &mut scaler, &player, &mut scene);
+        }
         assert!(!scaler.sync(&player, &mut scene));
     }
     assert!(scene.speeds.values().all(|&speed| speed == 4.0));
     assert!(scaler.bound() < 3 * scene.speeds.len(), "{}", scaler.bound());
 }
 
+/// Something that can happen in a [`Scene`] between two frames.
+#[derive(Debug, Clone, Copy)]
+enum Action {
+    Spawn,
+    Remove,
+    BindAgain,
+    ChangeLatency,
+}
+
+/// Draws one of the actions at random.
+fn any_action() -> impl Strategy<Value = Action> {
+    let actions = [Action::Spawn, Action::Remove, Action::BindAgain, Action::ChangeLatency];
+    (0..4_u8).prop_map(move |index| actions[usize::from(index)])
+}
+
 proptest! {
-    #![proptest_config(cases(200))]
+    #![proptest_config(seeded_cases(200))]
 
     #[test]
     fn restores_are_exact_after_any_history(
-        steps in prop::collection::vec((0..4_u8, 0..8_u32, 1.0..1e6_f32, 0.0..250.0), 1..80),
+        steps in prop::collection::vec((any_action(), 0..8_u32, 1.0..1e6_f32, 0.0..250.0), 1..80),
     ) {
-        let mut player = settled(&speed_profile(""), 100.0);
+        let mut player = player_at(&speed_profile(""), 100.0);
         let mut scaler = Scaler::new();
         let mut scene = Scene::default();
         let mut bases = HashMap::new();
         for (action, key, speed, latency_ms) in steps {
             match action {
-                0 => {
+                Action::Spawn => {
                     scaler.forget(&key);
                     spawn(key, speed, &mut scaler, &player, &mut scene);
                     bases.insert(key, speed);
                 }
-                1 => drop((scene.speeds.remove(&key), bases.remove(&key))),
-                2 => scaler.bind(key, player.profile().attribute("speed").unwrap(), &player, &mut scene).unwrap(),
-                _ => move_to(&mut player, latency_ms),
+                Action::Remove => {
+                    scene.speeds.remove(&key);
+                    bases.remove(&key);
+                }
+                Action::BindAgain => {
+                    let rule = player.profile().attribute("speed").unwrap();
+                    scaler.bind(key, rule, &player, &mut scene).unwrap();
+                }
+                Action::ChangeLatency => set_latency(&mut player, latency_ms),
             }
             assert!(!scaler.sync(&player, &mut scene));
             for (key, base) in &bases {
@@ -336,7 +383,7 @@ proptest! {
     }
 
     #[test]
-    fn an_undeclared_increment_never_runs_away(
+    fn undeclared_additions_at_any_interval_end_at_the_games_own_value(
         start in 1.0..100.0_f64,
         step in 0.001..5.0_f64,
         every in 1..50_usize,
@@ -351,28 +398,43 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(cases(48))]
+    #![proptest_config(seeded_cases(48))]
 
     #[test]
-    fn a_paced_scaler_reaches_every_value_whatever_dies_on_the_way(
+    fn a_paced_scaler_reaches_every_value_even_if_some_are_removed_on_the_way(
         count in 300_usize..9000,
-        steps in prop::collection::vec((prop::option::of(0.0..200.0), any::<prop::sample::Index>()), 1..90),
+        // In each frame the latency may change, and one value is removed.
+        steps in prop::collection::vec(
+            (prop::option::of(0.0..200.0), any::<prop::sample::Index>()),
+            1..90,
+        ),
     ) {
-        let mut player = settled(&speed_profile(""), 0.0);
+        let mut player = player_at(&speed_profile(""), 0.0);
         let mut scaler = Scaler::paced();
-        let (rule, mut values) = (player.profile().attribute("speed").unwrap(), vec![10.0_f64; count]);
-        (0..count).for_each(|key| scaler.bind(key, rule, &player, &mut values).unwrap());
-        for (frame, (latency_ms, dead)) in steps.into_iter().enumerate() {
- let latency_ms = latency_ms.filter(|_| frame < 20);
-            latency_ms.into_iter().for_each(|ms| move_to(&mut player, ms));
-            scaler.forget(&dead.index(count));
+        let rule = player.profile().attribute("speed").unwrap();
+        let mut values = vec![10.0_f64; count];
+        for key in 0..count {
+            scaler.bind(key, rule, &player, &mut values).unwrap();
+        }
+        for (frame, (latency_ms, removed)) in steps.into_iter().enumerate() {
+            if frame < 20
+                && let Some(latency_ms) = latency_ms
+            {
+                set_latency(&mut player, latency_ms);
+            }
+            scaler.forget(&removed.index(count));
             let before = values.clone();
             assert!(!scaler.sync(&player, &mut values));
             let written = before.iter().zip(&values).filter(|(old, new)| old != new).count();
+            // The default pace is 256 values a frame, or more if that would take over 30 frames.
             prop_assert!(written <= 256.max(count.div_ceil(30)));
         }
-        (0..62).for_each(|_| _ = scaler.sync(&player, &mut values));
+        // This is enough to finish the pass that is under way, and then a whole new one.
+        for _ in 0..62 {
+            let _ = scaler.sync(&player, &mut values);
+        }
         let wanted = player.scale("speed", 10.0);
-        prop_assert!((0..count).all(|key| scaler.base(&key).is_none() || values[key] == wanted));
+        let is_removed = |key: usize| scaler.base(&key).is_none();
+        prop_assert!((0..count).all(|key| is_removed(key) || values[key] == wanted));
     }
 }

@@ -1,16 +1,28 @@
+//! Checks which objects a profile's targets select, and which target wins when several match.
+
 use lagfair::{Object, Scaler};
 
-use crate::settled;
+use crate::player_at;
 
-/// Each entry is a group's factor and its targets. Returns what a base of 1 becomes, for each
-/// selected value of a small scene.
+/// Applies groups, each given as its factor and its targets, to this scene:
+///
+/// ```text
+/// Level
+///   Bat         (an Enemy and a Body, with a Collider and a Mesh)
+///   Boss        (the same)
+///     Head
+///       Eye
+///     Tail
+/// ```
+///
+/// Returns the name and the factor of each selected value, such as `Bat.speed 2`.
 fn scaled(groups: &[(f64, &str)]) -> Vec<String> {
     let body = groups.iter().map(|(factor, targets)| {
         format!(
             "[[group]]\nname = '{factor}'\ncurve.steps = [[0, {factor}]]\ntargets = [{targets}]\n"
         )
     });
-    let player = settled(&body.collect::<String>(), 50.0);
+    let player = player_at(&body.collect::<String>(), 50.0);
     let level = Object { path: "Level", ..Default::default() };
     let enemy = |path| Object {
         path,
@@ -58,7 +70,8 @@ fn a_class_picks_every_instance_and_a_path_narrows_it() {
 
 #[test]
 fn resizing_an_object_overrides_its_children_descendants_and_components() {
-    let below = "{ object = 'Boss', children = 'all' }, { object = 'Eye' }, { object = 'Boss', components = ['*'] }";
+    let below = "{ object = 'Boss', children = 'all' }, { object = 'Eye' }, \
+                 { object = 'Boss', components = ['*'] }";
     assert_eq!(scaled(&[(3.0, below), (2.0, "{ object = 'Boss' }")]), ["Boss 2"]);
 }
 
@@ -87,6 +100,7 @@ fn an_instance_overrides_its_class_and_then_the_first_target_wins() {
 
 #[test]
 fn a_component_can_grow_without_its_siblings() {
-    let targets = "{ object = 'Bat', components = ['Collider'] }, { object = 'Boss', components = ['Coll*'], property = 'radius' }";
+    let targets = "{ object = 'Bat', components = ['Collider'] }, \
+                   { object = 'Boss', components = ['Coll*'], property = 'radius' }";
     assert_eq!(scaled(&[(2.0, targets)]), ["Bat.Collider 2", "Boss.Collider.radius 2"]);
 }
