@@ -33,7 +33,7 @@ pub enum Luck {
 }
 
 /// A game whose true mean score is known at any latency and factors.
-pub struct Awkward {
+pub struct AwkwardGame {
     greeting: Greeting,
     mean: Mean,
     luck: Luck,
@@ -45,76 +45,110 @@ fn ordinary(ms: f64, factor: f64) -> f64 {
 }
 
 /// Returns 1 below `edge_ms`, and `ratio` from there on.
-fn after(ms: f64, edge_ms: f64, ratio: f64) -> f64 {
+fn step_at(ms: f64, edge_ms: f64, ratio: f64) -> f64 {
     if ms < edge_ms { 1.0 } else { ratio }
 }
 
+/// Rounds `value` to the nearest multiple of `step`.
 fn rounded(value: f64, step: f64) -> f64 {
     (value / step).round() * step
 }
 
-/// Rises to `height` at a factor of `peak`, and falls again.
+/// Returns a gain that is 1 without help, rises to `height` at a factor of `peak`, and falls again.
 fn hump(factor: f64, peak: f64, height: f64) -> f64 {
     height.powf(1.0 - (factor.ln() / peak.ln() - 1.0).powi(2))
 }
 
-/// The hit rate rises toward a ceiling, and harm starts slowly.
+/// Returns the mean score of a game whose hit rate rises toward a ceiling, and which a little
+/// latency hardly harms.
 fn hits(ms: f64, factor: f64) -> f64 {
     let rate = |radius: f64| 1.0 - (-0.8 * radius * radius).exp();
     rate(factor / (ms / 110.0).hypot(1.0)) / rate(1.0)
 }
 
 /// Returns every game. The table gives each one's name, number of attributes, noise and mean score.
-pub fn all() -> Vec<Awkward> {
+pub fn all() -> Vec<AwkwardGame> {
     use Luck::{Fresh, HeavyTail, Shared, SharedWin, Shots, Survival, Timeouts};
     let games: [(&str, usize, Luck, Mean); 29] = [
-        ("smooth", 1, Fresh(0.12), |ms, f| ordinary(ms, f[0])),
-        ("smooth, shared luck", 1, Shared(0.3), |ms, f| ordinary(ms, f[0])),
-        ("cliff", 1, Shared(0.15), |ms, f| f[0].powf(0.7) * after(ms, 83.0, 0.6)),
-        ("two cliffs", 1, Shared(0.15), |ms, f| {
-            f[0].powf(0.7) * after(ms, 83.0, 0.6) * after(ms, 164.0, 0.8)
+        // These are ordinary games, for comparison.
+        ("smooth", 1, Fresh(0.12), |ms, factors| ordinary(ms, factors[0])),
+        ("smooth, shared luck", 1, Shared(0.3), |ms, factors| ordinary(ms, factors[0])),
+        // The score changes suddenly at some latency.
+        ("cliff", 1, Shared(0.15), |ms, factors| factors[0].powf(0.7) * step_at(ms, 83.0, 0.6)),
+        ("two cliffs", 1, Shared(0.15), |ms, factors| {
+            factors[0].powf(0.7) * step_at(ms, 83.0, 0.6) * step_at(ms, 164.0, 0.8)
         }),
-        ("small cliff", 1, Fresh(0.1), |ms, f| ordinary(ms, f[0]) * after(ms, 171.0, 0.88)),
-        ("cliff at the end", 1, Fresh(0.1), |ms, f| ordinary(ms, f[0]) * after(ms, 243.0, 0.9)),
-        ("notch", 1, Fresh(0.1), |ms, f| {
-            ordinary(ms, f[0]) * after((ms - 131.0).abs(), 3.0, 1.0 / 0.85) * 0.85
+        ("small cliff", 1, Fresh(0.1), |ms, factors| {
+            ordinary(ms, factors[0]) * step_at(ms, 171.0, 0.88)
         }),
-        ("frames at 60 Hz", 1, Fresh(0.1), |ms, f| ordinary((ms * 0.06).ceil() / 0.06, f[0])),
-        ("nearest frame, 30 Hz", 1, Fresh(0.1), |ms, f| ordinary(rounded(ms, 100.0 / 3.0), f[0])),
-        ("whole frames, steep", 1, Fresh(0.1), |ms, f| {
-            ordinary((ms * 0.06).floor() / 0.06, f[0]).powi(2)
+        ("cliff at the end", 1, Fresh(0.1), |ms, factors| {
+            ordinary(ms, factors[0]) * step_at(ms, 243.0, 0.9)
         }),
-        ("size in quarters", 1, Shared(0.15), |ms, f| ordinary(ms, rounded(f[0], 0.25))),
-        ("size in sixths", 1, Fresh(0.1), |ms, f| ordinary(ms, rounded(f[0], 1.0 / 6.0))),
-        ("size in twentieths", 1, Fresh(0.1), |ms, f| ordinary(ms, rounded(f[0], 0.05))),
-        ("hump", 1, Fresh(0.1), |ms, f| hump(f[0], 2.0, 1.6) * ordinary(ms, 1.0)),
-        ("hump, within reach", 1, Shared(0.15), |ms, f| hump(f[0], 2.2, 2.6) * ordinary(ms, 1.0)),
-        ("ceiling", 1, Fresh(0.08), |ms, f| ordinary(ms, f[0]).min(1.0)),
-        ("limit too low", 1, Fresh(0.1), |ms, f| ordinary(3.0 * ms, f[0])),
-        ("latency helps", 1, Fresh(0.1), |ms, f| f[0].sqrt() * (1.0 + ms / 2500.0)),
-        ("hit rate", 1, Shots(60, 0.55), |ms, f| hits(ms, f[0])),
-        ("win or lose", 1, Shots(1, 0.55), |ms, f| hits(ms, f[0])),
-        ("win or lose, shared luck", 1, SharedWin(0.3), |ms, f| ordinary(ms, f[0])),
-        ("far too wide a range", 1, Fresh(0.08), |ms, f| ordinary(ms, f[0].powi(24)).min(2.5)),
-        ("nearly always won", 1, Shots(1, 0.97), |ms, f| {
-            (1.0 - 0.03_f64.powf(ordinary(ms, f[0]))) / 0.97
+        ("notch", 1, Fresh(0.1), |ms, factors| {
+            ordinary(ms, factors[0]) * step_at((ms - 131.0).abs(), 3.0, 1.0 / 0.85) * 0.85
         }),
-        ("survival", 1, Survival, |ms, f| ordinary(ms, f[0]).powi(2)),
-        ("heavy tail", 1, HeavyTail, |ms, f| ordinary(ms, f[0])),
-        ("time-outs", 1, Timeouts, |ms, f| (1.0 + 0.09 * ordinary(ms, f[0]).powi(-3)) / 1.09),
-        ("harmful attribute", 2, Fresh(0.1), |ms, f| ordinary(ms, f[0]) / f[1].sqrt()),
-        ("two of ten matter", 10, Fresh(0.1), |ms, f| {
-            ordinary(ms, f[2] * f[7].sqrt()) / f[4].powf(0.2)
+        // The game rounds the latency to frames, or the size to steps.
+        ("frames at 60 Hz", 1, Fresh(0.1), |ms, factors| {
+            ordinary((ms * 0.06).ceil() / 0.06, factors[0])
         }),
-        ("help only together", 2, Fresh(0.1), |ms, f| ordinary(ms, f[0].min(f[1]))),
+        ("nearest frame, 30 Hz", 1, Fresh(0.1), |ms, factors| {
+            ordinary(rounded(ms, 100.0 / 3.0), factors[0])
+        }),
+        ("whole frames, steep", 1, Fresh(0.1), |ms, factors| {
+            ordinary((ms * 0.06).floor() / 0.06, factors[0]).powi(2)
+        }),
+        ("size in quarters", 1, Shared(0.15), |ms, factors| {
+            ordinary(ms, rounded(factors[0], 0.25))
+        }),
+        ("size in sixths", 1, Fresh(0.1), |ms, factors| {
+            ordinary(ms, rounded(factors[0], 1.0 / 6.0))
+        }),
+        ("size in twentieths", 1, Fresh(0.1), |ms, factors| {
+            ordinary(ms, rounded(factors[0], 0.05))
+        }),
+        // More help is not always better, or is not enough, or is not needed.
+        ("hump", 1, Fresh(0.1), |ms, factors| hump(factors[0], 2.0, 1.6) * ordinary(ms, 1.0)),
+        ("hump, within reach", 1, Shared(0.15), |ms, factors| {
+            hump(factors[0], 2.2, 2.6) * ordinary(ms, 1.0)
+        }),
+        ("ceiling", 1, Fresh(0.08), |ms, factors| ordinary(ms, factors[0]).min(1.0)),
+        ("limit too low", 1, Fresh(0.1), |ms, factors| ordinary(3.0 * ms, factors[0])),
+        ("latency helps", 1, Fresh(0.1), |ms, factors| factors[0].sqrt() * (1.0 + ms / 2500.0)),
+        // The score has an awkward distribution, or the attribute's range is awkward.
+        ("hit rate", 1, Shots(60, 0.55), |ms, factors| hits(ms, factors[0])),
+        ("win or lose", 1, Shots(1, 0.55), |ms, factors| hits(ms, factors[0])),
+        ("win or lose, shared luck", 1, SharedWin(0.3), |ms, factors| ordinary(ms, factors[0])),
+        ("far too wide a range", 1, Fresh(0.08), |ms, factors| {
+            ordinary(ms, factors[0].powi(24)).min(2.5)
+        }),
+        ("nearly always won", 1, Shots(1, 0.97), |ms, factors| {
+            (1.0 - 0.03_f64.powf(ordinary(ms, factors[0]))) / 0.97
+        }),
+        ("survival", 1, Survival, |ms, factors| ordinary(ms, factors[0]).powi(2)),
+        ("heavy tail", 1, HeavyTail, |ms, factors| ordinary(ms, factors[0])),
+        ("time-outs", 1, Timeouts, |ms, factors| {
+            (1.0 + 0.09 * ordinary(ms, factors[0]).powi(-3)) / 1.09
+        }),
+        // There are several attributes, and not all of them help.
+        ("harmful attribute", 2, Fresh(0.1), |ms, factors| {
+            ordinary(ms, factors[0]) / factors[1].sqrt()
+        }),
+        ("two of ten matter", 10, Fresh(0.1), |ms, factors| {
+            ordinary(ms, factors[2] * factors[7].sqrt()) / factors[4].powf(0.2)
+        }),
+        ("help only together", 2, Fresh(0.1), |ms, factors| {
+            ordinary(ms, factors[0].min(factors[1]))
+        }),
     ];
     games
         .into_iter()
-        .map(|(name, attributes, luck, mean)| Awkward::new(name, attributes, luck, mean))
+        .map(|(name, attributes, luck, mean)| AwkwardGame::new(name, attributes, luck, mean))
         .collect()
 }
 
-impl Awkward {
+impl AwkwardGame {
+    /// Creates a game whose attributes are named `a`, `b` and so on. Each may grow up to four
+    /// times.
     pub fn new(name: &str, attributes: usize, luck: Luck, mean: Mean) -> Self {
         let names = ('a'..='z').take(attributes);
         let attributes: Vec<_> =
@@ -155,11 +189,12 @@ fn fresh_rng(seed: u32, latency_ms: f64, scales: &Values) -> Pcg64Mcg {
     Pcg64Mcg::seed_from_u64(hasher.finish())
 }
 
+/// Draws a log-normal number whose mean is 1.
 fn log_normal(rng: &mut Pcg64Mcg, spread: f64) -> f64 {
     (spread * (rng.sample::<f64, _>(StandardNormal) - spread / 2.0)).exp()
 }
 
-impl Game for Awkward {
+impl Game for AwkwardGame {
     fn greeting(&self) -> &Greeting {
         &self.greeting
     }
@@ -190,10 +225,10 @@ impl Game for Awkward {
                 skill * mean * rng.sample::<f64, _>(tail)
             }
             Luck::Timeouts => {
+                // One local round in a hundred times out, so the local mean is 1.09 usual rounds.
                 let chance = ((1.09 * mean - 1.0) / 9.0).clamp(0.0, 1.0);
-                skill
-                    * log_normal(&mut rng, 0.03)
-                    * if rng.random_bool(chance) { 10.0 } else { 1.0 }
+                let usual_time = skill * log_normal(&mut rng, 0.03);
+                if rng.random_bool(chance) { usual_time * 10.0 } else { usual_time }
             }
         };
         Ok(Outcome::new(score))

@@ -6,7 +6,7 @@ mod games;
 
 use std::process::ExitCode;
 
-use games::Awkward;
+use games::AwkwardGame;
 use lagfair::trial::Game;
 use lagfair_lab::{InProcess, Options, Result, STRETCH_TOLERANCE, TOLERANCE, Verdict, calibrate};
 use rayon::prelude::*;
@@ -27,6 +27,7 @@ struct Tally {
     false_passes: usize,
     /// Failures although the true error is within 3% everywhere in the claimed range.
     false_failures: usize,
+    /// The number of intervals that were given.
     intervals: usize,
     /// The number of intervals that held the true score.
     covering: usize,
@@ -36,6 +37,7 @@ struct Tally {
 }
 
 impl Tally {
+    /// Combines two tallies.
     fn plus(self, other: Self) -> Self {
         Self {
             runs: self.runs + other.runs,
@@ -50,10 +52,12 @@ impl Tally {
         }
     }
 
+    /// Returns the share of the intervals that held the true score.
     fn coverage(&self) -> f64 {
         self.covering as f64 / self.intervals as f64
     }
 
+    /// Prints the tally as a row of a Markdown table.
     fn print(&self, name: &str) {
         println!(
             "| {name} | {} | {} | {} | {} | {} | {:.1}% | {:.1}% | {} |",
@@ -69,7 +73,8 @@ impl Tally {
     }
 }
 
-fn judge(game: &Awkward, options: &Options) -> Result<Tally> {
+/// Calibrates a game once, and compares what the result claims with the truth.
+fn judge(game: &AwkwardGame, options: &Options) -> Result<Tally> {
     let calibration = calibrate(&mut InProcess(game), options, &|| {})?;
     let profile =
         lagfair::Profile::from_toml(&calibration.profile_text()).expect("the saved profile opens");
@@ -101,11 +106,13 @@ fn main() -> Result<ExitCode> {
     let number = |index: usize, default: u64| {
         arguments.get(index).and_then(|text| text.parse().ok()).unwrap_or(default)
     };
-    let seeds = number(0, 2000)..number(0, 2000) + number(1, 50);
+    let first_seed = number(0, 2000);
+    let seeds = first_seed..first_seed + number(1, 50);
+    let part_of_name = arguments.get(2).map_or("", String::as_str);
     let mut games = games::all();
-    games.retain(|game| game.greeting().game.contains(arguments.get(2).map_or("", String::as_str)));
+    games.retain(|game| game.greeting().game.contains(part_of_name));
 
-    let efforts = [
+    let option_sets = [
         ("Default options", Options::default()),
         (
             "A large budget and check",
@@ -113,7 +120,7 @@ fn main() -> Result<ExitCode> {
         ),
     ];
     let mut is_honest = true;
-    for (title, options) in efforts {
+    for (title, options) in option_sets {
         println!("\n{title}\n");
         println!(
             "| Game | Passed | Inconclusive | Failed | False passes | False failures | Worst \

@@ -14,7 +14,8 @@ fn main() {
     let number = |index: usize, default: u64| {
         arguments.get(index).and_then(|text| text.parse().ok()).unwrap_or(default)
     };
-    let seeds = number(1, 1000)..number(1, 1000) + number(2, 100);
+    let first_seed = number(1, 1000);
+    let seeds = first_seed..first_seed + number(2, 100);
     let part = arguments.first().map(String::as_str);
     if let (Some("juke"), Some(path)) = (part, arguments.get(1)) {
         return juke::run(path.as_ref());

@@ -3,71 +3,74 @@
 use lagfair_lab::{Options, Verdict};
 use proptest::prelude::*;
 
-use crate::synthetic::{Noise, SHAPES, Synthetic, linear};
-use crate::{options, run};
+use crate::synthetic::{Noise, SHAPES, SyntheticGame, linear};
+use crate::{run, with_budget};
 
 #[test]
 fn a_thousand_trials_find_the_curve_and_their_intervals_cover_it() {
     let noises = [Noise::Normal, Noise::Skewed, Noise::Counts, Noise::Outliers];
+    // The worst error of each calibration, and whether each interval held the factor for parity.
     let mut errors = Vec::new();
     let mut covered = Vec::new();
-    for (index, (_, shape)) in SHAPES.into_iter().enumerate() {
-        for (kind, noise) in noises.into_iter().enumerate() {
-            let game = Synthetic::new(shape, noise);
-            let result =
-                run(&game, &Options { seed: (index * 4 + kind) as u64, ..options(1000) }).unwrap();
+    for (shape_index, (_, shape)) in SHAPES.into_iter().enumerate() {
+        for (noise_index, noise) in noises.into_iter().enumerate() {
+            let game = SyntheticGame::new(shape, noise);
+            let seed = (shape_index * noises.len() + noise_index) as u64;
+            let result = run(&game, &Options { seed, ..with_budget(1000) }).unwrap();
             assert_eq!(result.reach.reachable_up_to_ms, 250.0);
             assert_eq!(result.reach.uncertain_from_ms, None);
             errors.push(game.worst_error(&result, 250.0));
-            covered.extend(result.rows[1..].iter().map(|row| {
+            for row in &result.rows[1..] {
                 let size = row.intervals.scales["size"];
-                shape(row.latency_ms, size.low) <= 1.0 && 1.0 <= shape(row.latency_ms, size.high)
-            }));
+                let scores = shape(row.latency_ms, size.low)..=shape(row.latency_ms, size.high);
+                covered.push(scores.contains(&1.0));
+            }
         }
     }
     errors.sort_by(f64::total_cmp);
-    assert!(errors[errors.len() / 2] <= 0.025, "{errors:?}");
-    assert!(errors[errors.len() - 1] < 0.08, "{errors:?}");
-    assert!(covered.iter().filter(|covered| **covered).count() * 100 >= covered.len() * 88);
+    let median = errors[errors.len() / 2];
+    let worst = errors[errors.len() - 1];
+    assert!(median <= 0.025, "{errors:?}");
+    assert!(worst < 0.08, "{errors:?}");
+    // These are 95% intervals. The limit leaves room for chance in so few calibrations.
+    let covering = covered.iter().filter(|covered| **covered).count();
+    assert!(covering * 100 >= covered.len() * 88);
 }
 
 #[test]
 fn more_trials_leave_no_bias_in_any_shape() {
     for (name, shape) in SHAPES {
-        let game = Synthetic::new(shape, Noise::Skewed);
-        let result = run(&game, &options(20_000)).unwrap();
+        let game = SyntheticGame::new(shape, Noise::Skewed);
+        let result = run(&game, &with_budget(20_000)).unwrap();
         assert!(game.worst_error(&result, 250.0) < 0.015, "{name}");
-        assert!(
-            result
-                .rows
-                .iter()
-                .all(|row| (row.uncompensated - shape(row.latency_ms, 1.0)).abs() < 0.03),
-            "{name}"
-        );
+        for row in &result.rows {
+            let truth = shape(row.latency_ms, 1.0);
+            assert!((row.uncompensated - truth).abs() < 0.03, "{name}");
+        }
     }
 }
 
 #[test]
 fn a_kink_between_two_points_of_the_curve_is_followed() {
-    let game =
-        Synthetic::new(|ms, factor| factor / (1.0 + (ms - 115.0).max(0.0) / 70.0), Noise::Skewed);
-    assert!(game.worst_error(&run(&game, &options(40_000)).unwrap(), 250.0) < 0.025);
+    // Latency does no harm up to 115 ms.
+    let shape = |ms: f64, factor: f64| factor / (1.0 + (ms - 115.0).max(0.0) / 70.0);
+    let game = SyntheticGame::new(shape, Noise::Skewed);
+    let result = run(&game, &with_budget(40_000)).unwrap();
+    assert!(game.worst_error(&result, 250.0) < 0.025);
 }
 
 #[test]
-fn a_score_of_hit_or_miss_works_too() {
-    let game = Synthetic::new(linear, Noise::Coin);
-    assert!(game.worst_error(&run(&game, &options(200_000)).unwrap(), 250.0) < 0.03);
+fn a_score_of_one_hit_or_miss_a_round_can_be_calibrated() {
+    let game = SyntheticGame::new(linear, Noise::Coin);
+    let result = run(&game, &with_budget(200_000)).unwrap();
+    assert!(game.worst_error(&result, 250.0) < 0.03);
 }
 
 #[test]
 fn the_check_passes_a_good_profile_but_is_inconclusive_with_few_trials() {
+    let game = SyntheticGame::new(linear, Noise::Skewed);
     let verdict = |check| {
-        let result = run(
-            &Synthetic::new(linear, Noise::Skewed),
-            &Options { check: Some(check), ..options(10_000) },
-        )
-        .unwrap();
+        let result = run(&game, &Options { check: Some(check), ..with_budget(10_000) }).unwrap();
         assert!(result.trials <= 10_000 + check);
         result.check.unwrap().verdict
     };
@@ -77,12 +80,12 @@ fn the_check_passes_a_good_profile_but_is_inconclusive_with_few_trials() {
 
 #[test]
 fn the_check_fails_a_game_that_no_rising_curve_can_fit() {
+    // This game is hardest at 100 ms, and easier again above that.
     let dip = |ms: f64, factor: f64| {
         (factor / (1.0 + 1.5 * (-((ms - 100.0) / 30.0).powi(2)).exp())).sqrt()
     };
-    let result =
-        run(&Synthetic::new(dip, Noise::Skewed), &Options { check: Some(2400), ..options(2000) })
-            .unwrap();
+    let game = SyntheticGame::new(dip, Noise::Skewed);
+    let result = run(&game, &Options { check: Some(2400), ..with_budget(2000) }).unwrap();
     assert_eq!(result.check.unwrap().verdict, Verdict::Fail);
 }
 
@@ -95,14 +98,14 @@ proptest! {
     })]
 
     #[test]
-    fn any_budget_is_kept_and_gives_a_rising_curve_within_limits(
+    fn any_budget_is_respected_and_gives_a_rising_curve_within_the_limits(
         budget in prop_oneof![lagfair_lab::MIN_BUDGET..60, 60..3000_usize],
         max_latency_ms in prop_oneof![1.0..20.0, 20.0..2000.0],
         shape in 0..SHAPES.len(),
         seed: u64,
     ) {
-        let game = Synthetic::new(SHAPES[shape].1, Noise::Skewed);
-        let result = run(&game, &Options { max_latency_ms, seed, ..options(budget) }).unwrap();
+        let game = SyntheticGame::new(SHAPES[shape].1, Noise::Skewed);
+        let result = run(&game, &Options { max_latency_ms, seed, ..with_budget(budget) }).unwrap();
         let sizes: Vec<f64> = result.curve.iter().map(|point| point.scales["size"].value).collect();
         prop_assert!(result.trials <= budget, "{}", result.trials);
         let uses_the_budget = result.trials * 100 >= budget * 95;

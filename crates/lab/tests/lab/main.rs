@@ -1,4 +1,7 @@
-//! The calibrator, against games and logs whose true answers are known.
+//! Tests the calibrator against games and logs whose true answers are known.
+//!
+//! With the default options a result has a row every 50 ms, so `rows[0]` is local play and
+//! `rows[5]` is 250 ms.
 #![allow(clippy::unwrap_used)]
 
 mod accuracy;
@@ -16,13 +19,14 @@ mod untidy_logs;
 mod verdicts;
 
 use lagfair_lab::{Calibration, InProcess, Options, Result, calibrate};
-use synthetic::Synthetic;
+use synthetic::SyntheticGame;
 
 /// Returns options with this budget and no check.
-fn options(budget: usize) -> Options {
+fn with_budget(budget: usize) -> Options {
     Options { budget: Some(budget), check: Some(0), ..Default::default() }
 }
 
-fn run(game: &Synthetic, options: &Options) -> Result<Calibration> {
+/// Calibrates a game in this process.
+fn run(game: &SyntheticGame, options: &Options) -> Result<Calibration> {
     calibrate(&mut InProcess(game), options, &|| {})
 }

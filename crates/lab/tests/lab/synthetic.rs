@@ -20,6 +20,7 @@ pub fn linear(ms: f64, factor: f64) -> f64 {
     (factor / (1.0 + ms / 120.0)).powf(0.6)
 }
 
+/// Named shapes that differ in how the harm of latency grows, and in how help works against it.
 pub const SHAPES: [(&str, Shape); 6] = [
     ("linear", linear),
     ("convex", |ms, factor| {
@@ -35,10 +36,14 @@ pub const SHAPES: [(&str, Shape); 6] = [
     ("steep", |ms, factor| 4.0 / (1.0 + 3.0 * ((ms / 300.0).exp() / factor).powi(4))),
 ];
 
+/// How a round's score varies around its mean.
 #[derive(Debug, Clone, Copy)]
 pub enum Noise {
+    /// Normal noise, of the same size whatever the mean.
     Normal,
+    /// Log-normal noise, in proportion to the mean.
     Skewed,
+    /// Poisson noise, as in a count of events.
     Counts,
     /// Mostly small, with one round in twenty far out.
     Outliers,
@@ -46,13 +51,15 @@ pub enum Noise {
     Coin,
 }
 
-pub struct Synthetic {
+/// A game whose mean score is a formula. It has one attribute, `size`, and a local score of 20.
+pub struct SyntheticGame {
     pub greeting: Greeting,
     pub shape: Shape,
     pub noise: Noise,
 }
 
-impl Synthetic {
+impl SyntheticGame {
+    /// Creates a game whose size may grow up to six times.
     pub fn new(shape: Shape, noise: Noise) -> Self {
         let greeting =
             Greeting::new("synthetic", [Attribute::larger("size", 6.0)], Score::higher("points"));
@@ -75,7 +82,7 @@ impl Synthetic {
     }
 }
 
-impl Game for Synthetic {
+impl Game for SyntheticGame {
     fn greeting(&self) -> &Greeting {
         &self.greeting
     }
@@ -99,15 +106,18 @@ impl Game for Synthetic {
             Noise::Normal => mean + NOISE * normal,
             Noise::Skewed => mean * (NOISE * (normal - NOISE / 2.0)).exp(),
             Noise::Counts => {
-                Poisson::new(mean.max(1e-9) / NOISE.powi(2)).unwrap().sample(&mut rng)
-                    * NOISE.powi(2)
+                let count = Poisson::new(mean.max(1e-9) / NOISE.powi(2)).unwrap().sample(&mut rng);
+                count * NOISE.powi(2)
             }
             Noise::Outliers => {
-                mean * (1.0 + NOISE * normal * if rng.random_bool(0.05) { 3.0 } else { 0.76 })
+                // With these two widths, the overall standard deviation is still `NOISE`.
+                let width = if rng.random_bool(0.05) { 3.0 } else { 0.76 };
+                mean * (1.0 + NOISE * normal * width)
             }
             Noise::Coin => {
-                Binomial::new(1, (mean / 4.0).clamp(0.0, 1.0)).unwrap().sample(&mut rng) as f64
-                    * 4.0
+                // A local round is a hit one time in four.
+                let hits = Binomial::new(1, (mean / 4.0).clamp(0.0, 1.0)).unwrap().sample(&mut rng);
+                hits as f64 * 4.0
             }
         };
         Ok(Outcome::new(20.0 * ratio).with("cost", 10.0 / ratio.max(0.01)))

@@ -1,15 +1,18 @@
-//! The check, against games that are built to fool it. The honesty benchmark runs many more seeds.
+//! Tests the check against games that are built to mislead it. The `honesty` benchmark runs the
+//! same games with many more seeds.
 
 use lagfair::trial::{Game, Greeting, Outcome, Trial};
 use lagfair_lab::{Calibration, InProcess, Options, STRETCH_TOLERANCE, Verdict, calibrate};
 
-use crate::awkward::{self, Awkward};
-use crate::synthetic::{Noise, Synthetic, linear};
+use crate::awkward::{self, AwkwardGame};
+use crate::synthetic::{Noise, SyntheticGame, linear};
 
-pub fn game_named(name: &str) -> Awkward {
+/// Returns the awkward game of this name.
+pub fn game_named(name: &str) -> AwkwardGame {
     awkward::all().into_iter().find(|game| game.greeting().game == name).unwrap()
 }
 
+/// Calibrates any game in this process.
 fn calibrated(game: &(dyn Game + Sync), options: &Options) -> Calibration {
     calibrate(&mut InProcess(game), options, &|| {}).unwrap()
 }
@@ -31,7 +34,7 @@ fn default_options_pass_a_smooth_game_and_cover_every_millisecond() {
 }
 
 #[test]
-fn an_error_between_the_rows_never_passes() {
+fn a_profile_that_is_wrong_only_between_the_rows_never_passes() {
     let names =
         ["two cliffs", "size in sixths", "notch", "nearest frame, 30 Hz", "size in quarters"];
     for (seed, name) in (0..).zip(names) {
@@ -55,7 +58,8 @@ fn the_help_steps_up_at_a_cliff_and_both_sides_of_the_step_are_checked() {
 }
 
 #[test]
-fn a_failure_says_where_it_is_and_leads_every_output() {
+fn a_failed_check_says_where_it_failed_in_every_output() {
+    // This game's score dips only within 3 ms of 131 ms.
     let result = calibrated(&game_named("notch"), &Options { seed: 1, ..Default::default() });
     let check = result.check.as_ref().unwrap();
     let worst = check.worst.unwrap();
@@ -84,7 +88,7 @@ fn a_very_noisy_score_still_gets_a_verdict_and_a_measured_error() {
 }
 
 #[test]
-fn rounds_that_all_end_as_their_local_round_did_prove_little() {
+fn a_rarely_changing_win_or_loss_gives_no_false_pass_and_no_zero_margin() {
     let game = game_named("win or lose, shared luck");
     for seed in 0..8 {
         let result = calibrated(&game, &Options { seed, budget: Some(300), ..Default::default() });
@@ -96,21 +100,21 @@ fn rounds_that_all_end_as_their_local_round_did_prove_little() {
 }
 
 #[test]
-fn a_stated_score_that_latency_never_reaches_needs_no_help() {
+fn a_target_score_that_latency_never_falls_to_needs_no_help() {
     let options = Options { target: Some(4.0), budget: Some(1000), ..Default::default() };
-    let result = calibrated(&Synthetic::new(linear, Noise::Skewed), &options);
+    let result = calibrated(&SyntheticGame::new(linear, Noise::Skewed), &options);
     assert!(result.verdict_sentence().contains("never harder than the stated score"));
     assert!(result.headline().starts_with("The game needs no help"));
 }
 
 #[test]
-fn a_game_that_latency_makes_easier_is_told_so() {
+fn a_game_that_latency_makes_easier_is_reported_as_such() {
     let result = calibrated(&game_named("latency helps"), &Options::default());
     assert!(result.findings()[0].contains("latency makes it easier"), "{:?}", result.findings());
 }
 
 /// A game in which jitter costs a fifth of the score, and which also counts falls.
-struct JitterSensitive(Synthetic);
+struct JitterSensitive(SyntheticGame);
 
 impl Game for JitterSensitive {
     fn greeting(&self) -> &Greeting {
@@ -125,8 +129,9 @@ impl Game for JitterSensitive {
     }
 }
 
+/// Returns a [`JitterSensitive`] game that declares its support for jitter.
 fn jitter_sensitive() -> JitterSensitive {
-    let mut game = Synthetic::new(linear, Noise::Skewed);
+    let mut game = SyntheticGame::new(linear, Noise::Skewed);
     game.greeting.supports.jitter = true;
     JitterSensitive(game)
 }
@@ -134,10 +139,8 @@ fn jitter_sensitive() -> JitterSensitive {
 #[test]
 fn a_check_that_fails_under_jitter_does_not_claim_parity() {
     let jitter = Some(lagfair::link::Jitter { sd_ms: 30.0, ..Default::default() });
-    let result = calibrated(
-        &jitter_sensitive(),
-        &Options { jitter, budget: Some(2000), ..Default::default() },
-    );
+    let options = Options { jitter, budget: Some(2000), ..Default::default() };
+    let result = calibrated(&jitter_sensitive(), &options);
     assert_eq!(result.verdict(), Some(Verdict::Fail));
     assert!(result.verdict_sentence().contains("jitter"));
     assert!(!result.headline().contains("can restore"));
@@ -149,6 +152,7 @@ fn the_other_metrics_show_what_the_help_changes_besides_the_score() {
     let result = calibrated(&jitter_sensitive(), &options);
     let metric = |name: &str| result.metrics.iter().find(|each| each.name == name).unwrap();
     let sizes = result.rows[1..].iter().map(|row| row.scales["size"]);
+    // Falls are in inverse proportion to the size, averaged here over the five helped rows.
     let expected = sizes.map(f64::recip).sum::<f64>() / 5.0;
     assert!((metric("falls").notable_ratio().unwrap().value - expected).abs() < 1e-3);
     assert!(metric("laps").notable_ratio().is_none());
