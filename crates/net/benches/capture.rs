@@ -11,16 +11,17 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use lagfair_net::{HostFilter, Tap, read_capture};
-use support::{ack, ip_packet, pcap_header, pcap_record, ping};
+use support::{ETHERNET, ack, ip_packet, pcap_header, pcap_record, ping};
 
-const ETHERNET: [u8; 14] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0];
+/// An Ethernet header with empty addresses, which says that an IPv4 packet follows.
+const ETHERNET_HEADER: [u8; 14] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0];
 
 /// Writes the round trips of eight clients, with `video` packets of video after each round trip.
 fn write_capture(file: &File, packets: u32, video: u32) {
     let [host, video_port]: [SocketAddr; 2] =
         [47999, 47998].map(|port| ([192, 0, 2, 1], port).into());
     let mut out = BufWriter::new(file);
-    out.write_all(&pcap_header(1)).unwrap();
+    out.write_all(&pcap_header(ETHERNET)).unwrap();
     for packet in 0..packets {
         let trip = packet / (2 + video);
         let peer = (trip % 8) as u16;
@@ -31,14 +32,13 @@ fn write_capture(file: &File, packets: u32, video: u32) {
             1 => ip_packet(client, host, &ack(peer, sequence, sequence)),
             _ => ip_packet(video_port, client, &[0x90; 1024]),
         };
-        out.write_all(&pcap_record(
-            Duration::from_micros(100) * packet,
-            &[&ETHERNET[..], &ip].concat(),
-        ))
-        .unwrap();
+        let at = Duration::from_micros(100) * packet;
+        let frame = [&ETHERNET_HEADER[..], &ip].concat();
+        out.write_all(&pcap_record(at, &frame)).unwrap();
     }
 }
 
+/// Returns this process's peak memory use as Linux reports it, or "unknown" elsewhere.
 fn peak_memory() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     status
@@ -64,7 +64,8 @@ fn main() {
         .unwrap();
         let rate = f64::from(packets) / started.elapsed().as_secs_f64() / 1e6;
         println!(
-            "{name}, {packets} packets: {rate:.1} million a second, {samples} samples, peak memory {}",
+            "{name}, {packets} packets: {rate:.1} million a second, {samples} samples, \
+             peak memory {}",
             peak_memory()
         );
     }

@@ -1,6 +1,7 @@
 //! Scores the runtime's estimator beside a moving average and ENet's filter.
 //!
-//! It runs made-up patterns, and then each trace that is named on the command line.
+//! It runs made-up patterns, and then each trace that is named on the command line:
+//! `cargo bench -p lagfair-net --bench estimator -- [TRACE...]`.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -11,9 +12,11 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
+/// The moving average covers this much time.
 const AVERAGED_MS: f64 = 2000.0;
 /// ENet moves its figure by an eighth of each sample's difference from it.
 const ENET_SMOOTHING: f64 = 8.0;
+/// Estimates are not scored until this long after the first sample.
 const WARM_UP_MS: f64 = 10_000.0;
 /// A trace's true level is the mean of the samples within this time, before and after.
 const TRUTH_SPAN_MS: f64 = 5000.0;
@@ -28,10 +31,8 @@ fn estimates(samples: &[TraceSample]) -> Vec<[f64; 3]> {
     let mut sum = 0.0;
     let mut enet_ms = samples[0].rtt_ms;
     let step = |sample: &TraceSample| {
-        player.sample(
-            Duration::from_secs_f64((sample.time_ms - samples[0].time_ms) / 1000.0),
-            sample.rtt_ms,
-        );
+        let now = Duration::from_secs_f64((sample.time_ms - samples[0].time_ms) / 1000.0);
+        player.sample(now, sample.rtt_ms);
         window.push_back(*sample);
         sum += sample.rtt_ms;
         while let Some(old) = window.pop_front_if(|old| old.time_ms <= sample.time_ms - AVERAGED_MS)
@@ -44,8 +45,9 @@ fn estimates(samples: &[TraceSample]) -> Vec<[f64; 3]> {
     samples.iter().map(step).collect()
 }
 
-/// Prints each estimator's bias, its mean error, and how far it moves in a second, as shares of the truth.
-fn score(name: &str, samples: &[TraceSample], truth: impl Fn(&TraceSample) -> f64) {
+/// Prints each estimator's bias, its mean error, and how far it moves in a second, as percentages
+/// of the truth.
+fn print_scores(name: &str, samples: &[TraceSample], truth: impl Fn(&TraceSample) -> f64) {
     let rows = estimates(samples);
     let first =
         samples.partition_point(|sample| sample.time_ms < samples[0].time_ms + WARM_UP_MS).max(1);
@@ -86,20 +88,20 @@ fn main() -> Result<(), lagfair_net::Error> {
                 .collect();
             let mean_ms =
                 samples.iter().map(|sample| sample.rtt_ms).sum::<f64>() / samples.len() as f64;
-            score(&format!("{name}, {rate} a second"), &samples, |_| mean_ms);
+            print_scores(&format!("{name}, {rate} a second"), &samples, |_| mean_ms);
         }
     }
     for path in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
         let path = std::path::Path::new(&path);
         let samples = Trace::open(path, &TraceFormat::default())?.samples;
-        let around = |sample: &TraceSample| {
+        let local_mean = |sample: &TraceSample| {
             let edge = |offset_ms: f64| {
                 samples.partition_point(|other| other.time_ms < sample.time_ms + offset_ms)
             };
             let near = &samples[edge(-TRUTH_SPAN_MS)..edge(TRUTH_SPAN_MS)];
             near.iter().map(|other| other.rtt_ms).sum::<f64>() / near.len() as f64
         };
-        score(&path.file_name().unwrap_or_default().to_string_lossy(), &samples, around);
+        print_scores(&path.file_name().unwrap_or_default().to_string_lossy(), &samples, local_mean);
     }
     Ok(())
 }

@@ -1,5 +1,5 @@
-//! Measures how soon a game's help follows a step from 20 to 120 ms, beside ENet's own smoothed round trip
-//! on the same connections: `cargo bench -p lagfair-net --bench step`.
+//! Measures how soon a game's help follows a step from 20 to 120 ms, beside ENet's own smoothed
+//! round trip on the same connections: `cargo bench -p lagfair-net --bench step`.
 #![allow(clippy::unwrap_used)]
 
 #[path = "../tests/net/support.rs"]
@@ -19,13 +19,20 @@ const NEARLY_THERE_MS: f64 = 110.0;
 /// The profile gives this factor at that latency.
 const NEARLY_THERE_FACTOR: f64 = 2.1;
 
+/// Returns an impairment that adds this round trip, half in each direction.
 fn round_trip(ms: f64) -> Impairment {
     let link = LinkSpec { delay_ms: ms / 2.0, ..Default::default() };
     Impairment { up: link.clone(), down: link }
 }
 
-/// Returns the seconds that the game's factor and ENet's own figure took.
-fn run(step_at: Duration) -> [f64; 2] {
+/// How long each figure took to cover nine tenths of the step, in seconds.
+struct ResponseTimes {
+    lagfair_s: f64,
+    enet_s: f64,
+}
+
+/// Runs one connection whose latency steps up at `step_at`, until both figures have followed.
+fn run(step_at: Duration) -> ResponseTimes {
     let host_socket = loopback_socket();
     let client_socket = loopback_socket();
     let to = host_socket.local_addr().unwrap();
@@ -39,8 +46,9 @@ fn run(step_at: Duration) -> [f64; 2] {
     let mut player = Compensator::new(Profile::from_toml(PROFILE).unwrap());
 
     let started = Instant::now();
-    let mut took = [None; 2];
-    while took.contains(&None) {
+    let mut lagfair_took = None;
+    let mut enet_took = None;
+    loop {
         let now = started.elapsed();
         proxy.set_impairment(round_trip(if now < step_at { 20.0 } else { 120.0 }));
         client.pump(&client_socket, now, |_, _, _| {});
@@ -50,16 +58,19 @@ fn run(step_at: Duration) -> [f64; 2] {
             });
         });
         listener.feed(now, &mut player);
-        let nearly = [
-            player.scale("size", 1.0) >= NEARLY_THERE_FACTOR,
-            host.smoothed_ms() >= Some(NEARLY_THERE_MS),
-        ];
-        for (took, nearly) in took.iter_mut().zip(nearly) {
-            *took = took.or(now.checked_sub(step_at).filter(|_| nearly));
+        // This is `None` before the step.
+        let since_step = now.checked_sub(step_at);
+        if player.scale("size", 1.0) >= NEARLY_THERE_FACTOR {
+            lagfair_took = lagfair_took.or(since_step);
+        }
+        if host.smoothed_ms() >= Some(NEARLY_THERE_MS) {
+            enet_took = enet_took.or(since_step);
+        }
+        if let (Some(lagfair), Some(enet)) = (lagfair_took, enet_took) {
+            return ResponseTimes { lagfair_s: lagfair.as_secs_f64(), enet_s: enet.as_secs_f64() };
         }
         std::thread::sleep(Duration::from_millis(1));
     }
-    took.map(|took| took.unwrap().as_secs_f64())
 }
 
 fn main() {
@@ -67,10 +78,12 @@ fn main() {
     let runs: Vec<_> = (0..8)
         .map(|phase| std::thread::spawn(move || run(Duration::from_millis(8000 + 65 * phase))))
         .collect();
-    for [lagfair, enet] in runs.into_iter().map(|run| run.join().unwrap()) {
+    for run in runs {
+        let ResponseTimes { lagfair_s, enet_s } = run.join().unwrap();
         println!(
-            "Lagfair's factor {lagfair:.2} s, ENet's smoothed value {enet:.2} s: {:.1} times sooner",
-            enet / lagfair
+            "Lagfair's factor {lagfair_s:.2} s, ENet's smoothed value {enet_s:.2} s: \
+             {:.1} times sooner",
+            enet_s / lagfair_s
         );
     }
 }

@@ -10,10 +10,12 @@ mod traces;
 
 use std::net::SocketAddr;
 
+/// Parses an address with its port.
 fn address(text: &str) -> SocketAddr {
     text.parse().unwrap()
 }
 
+/// Configures a property test with a fixed seed, so that a failure repeats.
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config {

@@ -10,17 +10,20 @@ use lagfair_net::{Impairment, Proxy, ProxyReport, Route, Transport};
 
 use crate::address;
 
+/// Binds a loopback socket on a free port.
 fn socket() -> UdpSocket {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
     socket
 }
 
+/// Returns one direction of a link, with a steady delay.
 fn link(delay_ms: f64) -> LinkSpec {
     LinkSpec { delay_ms, ..Default::default() }
 }
 
-fn start(
+/// Starts a proxy in front of `to`, and returns it with the address that it listens on.
+fn start_proxy(
     transport: Transport,
     to: SocketAddr,
     up: LinkSpec,
@@ -33,17 +36,23 @@ fn start(
     (proxy, listen)
 }
 
+/// Waits for a datagram, and returns its payload and its sender.
 fn receive(socket: &UdpSocket) -> (Vec<u8>, SocketAddr) {
     let mut buffer = vec![0; 65_536];
     let (length, from) = socket.recv_from(&mut buffer).unwrap();
     (buffer[..length].into(), from)
 }
 
+/// Waits until `condition` holds. Panics after 30 seconds or more.
+#[track_caller]
 fn wait_until(condition: impl Fn() -> bool) {
-    assert!((0..30_000).any(|_| {
+    for _ in 0..30_000 {
         std::thread::sleep(Duration::from_millis(1));
-        condition()
-    }));
+        if condition() {
+            return;
+        }
+    }
+    panic!("the condition never held");
 }
 
 #[test]
@@ -51,18 +60,18 @@ fn each_direction_has_its_delay_and_each_client_its_own_replies() {
     let server = socket();
     let clients = [socket(), socket()];
     let (proxy, proxy_address) =
-        start(Transport::Udp, server.local_addr().unwrap(), link(30.0), link(10.0), 1 << 20);
+        start_proxy(Transport::Udp, server.local_addr().unwrap(), link(30.0), link(10.0), 1 << 20);
     for (client, payload) in clients.iter().zip([vec![], vec![7; 9000]]) {
         let sent = Instant::now();
         client.send_to(&payload, proxy_address).unwrap();
         let (request, upstream_address) = receive(&server);
-        assert!(sent.elapsed() >= Duration::from_millis(29) && request == payload);
+        assert!(sent.elapsed() >= Duration::from_millis(29));
+        assert!(request == payload);
+        // The proxy must pass on only what comes from the server.
         socket().send_to(b"from a stranger", upstream_address).unwrap();
         server.send_to(&payload, upstream_address).unwrap();
-        assert!(
-            receive(client) == (payload, proxy_address)
-                && sent.elapsed() >= Duration::from_millis(39)
-        );
+        assert!(receive(client) == (payload, proxy_address));
+        assert!(sent.elapsed() >= Duration::from_millis(39));
     }
     wait_until(|| proxy.report().down.packets == 2);
     let ProxyReport { up, down } = proxy.report();
@@ -73,7 +82,7 @@ fn each_direction_has_its_delay_and_each_client_its_own_replies() {
 }
 
 #[test]
-fn order_is_kept_under_jitter_and_a_fall_in_delay_unless_told_otherwise() {
+fn packets_keep_their_order_under_jitter_and_a_falling_delay_unless_reordering_is_allowed() {
     for reorder in [false, true] {
         let server = socket();
         let client = socket();
@@ -82,8 +91,13 @@ fn order_is_kept_under_jitter_and_a_fall_in_delay_unless_told_otherwise() {
             reorder,
             ..link(delay_ms)
         };
-        let (proxy, proxy_address) =
-            start(Transport::Udp, server.local_addr().unwrap(), jittery(100.0), link(0.0), 1 << 20);
+        let (proxy, proxy_address) = start_proxy(
+            Transport::Udp,
+            server.local_addr().unwrap(),
+            jittery(100.0),
+            link(0.0),
+            1 << 20,
+        );
         for number in 0..100 {
             client.send_to(&[number], proxy_address).unwrap();
             proxy.set_impairment(Impairment {
@@ -91,7 +105,8 @@ fn order_is_kept_under_jitter_and_a_fall_in_delay_unless_told_otherwise() {
                 down: link(0.0),
             });
         }
-        assert_eq!((0..100).map(|_| receive(&server).0).collect::<Vec<_>>().is_sorted(), !reorder);
+        let payloads: Vec<_> = (0..100).map(|_| receive(&server).0).collect();
+        assert_eq!(payloads.is_sorted(), !reorder);
     }
 }
 
@@ -99,11 +114,17 @@ fn order_is_kept_under_jitter_and_a_fall_in_delay_unless_told_otherwise() {
 fn losses_and_a_full_queue_are_counted() {
     let server = socket();
     let client = socket();
-    let (proxy, proxy_address) =
-        start(Transport::Udp, server.local_addr().unwrap(), link(10_000.0), link(0.0), 11_000);
+    let (proxy, proxy_address) = start_proxy(
+        Transport::Udp,
+        server.local_addr().unwrap(),
+        link(10_000.0),
+        link(0.0),
+        11_000,
+    );
     for _ in 0..30 {
         client.send_to(&[0; 1000], proxy_address).unwrap();
     }
+    // The queue has room for ten of these, and none leaves it for ten seconds.
     wait_until(|| proxy.report().up.dropped == 20);
     proxy.set_impairment(Impairment { up: LinkSpec { loss: 1.0, ..link(0.0) }, down: link(0.0) });
     for _ in 0..5 {
@@ -115,6 +136,7 @@ fn losses_and_a_full_queue_are_counted() {
 #[test]
 fn a_stream_larger_than_the_queue_arrives_whole_and_its_end_is_passed_on() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    // A TCP stream must come through whole, even on a link that would lose and reorder datagrams.
     let unreliable = LinkSpec {
         jitter: Jitter { sd_ms: 2.0, ..Default::default() },
         loss: 0.5,
@@ -122,7 +144,7 @@ fn a_stream_larger_than_the_queue_arrives_whole_and_its_end_is_passed_on() {
         ..link(5.0)
     };
     let (_proxy, proxy_address) =
-        start(Transport::Tcp, server.local_addr().unwrap(), unreliable, link(20.0), 100_000);
+        start_proxy(Transport::Tcp, server.local_addr().unwrap(), unreliable, link(20.0), 100_000);
     let upload: Vec<u8> = (0..2_000_000_u32).map(|index| (index % 251) as u8).collect();
     std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -137,7 +159,8 @@ fn a_stream_larger_than_the_queue_arrives_whole_and_its_end_is_passed_on() {
         let ended = Instant::now();
         stream.shutdown(Shutdown::Write).unwrap();
         stream.read_to_string(&mut answer).unwrap();
-        assert!(answer == "whole" && ended.elapsed() >= Duration::from_millis(20));
+        assert!(answer == "whole");
+        assert!(ended.elapsed() >= Duration::from_millis(20));
     });
 }
 
@@ -157,6 +180,7 @@ fn a_reset_from_either_end_arrives_as_a_reset_after_the_data_before_it() {
             if server_resets { (server, client) } else { (client, server) };
         leaving.write_all(b"bye").unwrap();
         staying.read_exact(&mut [0; 3]).unwrap();
+        // Closing a socket that may not linger sends a reset.
         socket2::SockRef::from(&leaving).set_linger(Some(Duration::ZERO)).unwrap();
         drop(leaving);
         assert_eq!(staying.read(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::ConnectionReset);

@@ -20,6 +20,7 @@ pub struct Peer {
 }
 
 impl Peer {
+    /// Creates a peer that waits for clients.
     pub fn host() -> Self {
         let clock_us = Arc::new(AtomicU64::new(0));
         let clock = Arc::clone(&clock_us);
@@ -34,12 +35,14 @@ impl Peer {
         Self { host: Host::new(ReadWrite::new(), settings).unwrap(), clock_us, next_input: None }
     }
 
+    /// Creates a peer that connects to `host`.
     pub fn client(host: SocketAddr) -> Self {
         let mut client = Self { next_input: Some(Duration::ZERO), ..Self::host() };
         client.host.connect(host, 2, 0).unwrap();
         client
     }
 
+    /// Hands the peer a datagram that has arrived.
     pub fn receive(&mut self, from: SocketAddr, payload: &[u8]) {
         self.host.socket_mut().write(from, payload.into());
     }
@@ -81,6 +84,7 @@ impl Peer {
     }
 }
 
+/// Binds a non-blocking loopback socket on a free port.
 pub fn loopback_socket() -> UdpSocket {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     socket.set_nonblocking(true).unwrap();
@@ -89,19 +93,20 @@ pub fn loopback_socket() -> UdpSocket {
 
 /// Returns an ENet datagram with one ping, which must be acknowledged.
 pub fn ping(sequence: u16, sent_time: u16) -> Vec<u8> {
-    [[0x80, 0], sent_time.to_be_bytes(), [0x85, 0xFF], sequence.to_be_bytes()].concat()
+    // The header says that a time of sending follows. The command is a ping, on the control
+    // channel.
+    let header = [0x80, 0];
+    let command = [0x85, 0xFF];
+    [header, sent_time.to_be_bytes(), command, sequence.to_be_bytes()].concat()
 }
 
 /// Returns the ENet datagram with which `peer` acknowledges a ping.
 pub fn ack(peer: u16, sequence: u16, sent_time: u16) -> Vec<u8> {
-    [
-        peer.to_be_bytes(),
-        [0x01, 0xFF],
-        sequence.to_be_bytes(),
-        sequence.to_be_bytes(),
-        sent_time.to_be_bytes(),
-    ]
-    .concat()
+    // The command is an acknowledgement, on the control channel. It has a sequence number of its
+    // own, and then repeats the ping's number and time.
+    let command = [0x01, 0xFF];
+    let sequence = sequence.to_be_bytes();
+    [peer.to_be_bytes(), command, sequence, sequence, sent_time.to_be_bytes()].concat()
 }
 
 /// Wraps `payload` in UDP and IP headers.
@@ -120,11 +125,14 @@ pub fn ip_packet(from: SocketAddr, to: SocketAddr, payload: &[u8]) -> Vec<u8> {
     packet
 }
 
+/// The pcap link type of Ethernet frames.
+pub const ETHERNET: u32 = 1;
 /// The pcap link type of frames that start at their IP header.
 pub const RAW_IP: u32 = 101;
 
 /// Returns the header of a pcap file with timestamps in microseconds.
 pub fn pcap_header(link_type: u32) -> Vec<u8> {
+    // The fields are the magic number, version 2.4, two unused ones, and the longest packet.
     [0xA1B2_C3D4, 0x0004_0002, 0, 0, 65_535, link_type].map(u32::to_le_bytes).concat()
 }
 

@@ -15,10 +15,18 @@ fn read_as(bytes: &[u8], format: &TraceFormat) -> Result<Vec<(f64, f64)>, Error>
         .collect())
 }
 
+/// Reads a trace that must be valid, as [`read_as`] does with the default format.
 fn read(text: &str) -> Vec<(f64, f64)> {
     read_as(text.as_bytes(), &TraceFormat::default()).unwrap()
 }
 
+/// Reads a trace that must be refused, and returns the error's message.
+fn error_of(text: &str) -> String {
+    read_as(text.as_bytes(), &TraceFormat::default()).unwrap_err().to_string()
+}
+
+/// The output of `ping` on Linux, with a duplicate reply, a lost one and a wrap of the sequence
+/// number.
 const LINUX: &str = "PING host (192.0.2.1) 56(84) bytes of data.
 64 bytes from 192.0.2.1: icmp_seq=65535 ttl=64 time=14 ms
 64 bytes from 192.0.2.1: icmp_seq=65535 ttl=64 time=15 ms (DUP!)
@@ -29,6 +37,20 @@ From 192.0.2.9 icmp_seq=0 Destination Host Unreachable
 rtt min/avg/max/mdev = 0.5/7.2/14/6.7 ms
 ";
 
+/// The same two round trips from macOS.
+const MACOS: &str = "PING host: 56 data bytes
+64 bytes from ::1: icmp_seq=0 hlim=64 time=14.000 ms
+Request timeout for icmp_seq 1
+64 bytes from ::1: icmp_seq=2 hlim=64 time=0.500 ms
+round-trip min/avg/max/stddev = 0.5/7.2/14.0/6.7 ms
+";
+
+/// The same two round trips from `ping -D`, whose timestamps win over the sequence numbers.
+const TIMESTAMPED: &str = "[1723489200.25] 64 bytes from ::1: icmp_seq=1 ttl=64 time=14 ms
+[1723489202.25] 64 bytes from ::1: icmp_seq=9 ttl=64 time=0.5 ms
+";
+
+/// The same two round trips from Windows, where `<1ms` counts as half a millisecond.
 const WINDOWS: &str = "\r
 Pinging 192.0.2.1 with 32 bytes of data:\r
 Reply from 192.0.2.1: bytes=32 time=14ms TTL=64\r
@@ -38,6 +60,7 @@ Reply from 192.0.2.1: bytes=32 time<1ms TTL=64\r
     Minimum = 0ms, Maximum = 14ms, Average = 7ms\r
 ";
 
+/// Steam's streaming log, with a ping between two frame timings.
 const STEAM: &str = "[2026-03-01 23:59:58] Streaming started
 [2026-03-01 23:59:59] Setting target framerate: 60.00 [timing: game 2.10, encode 6.40, network 48.30, decode 0.90, display 0.00 (network)]
 [2026-03-02 00:00:02] CLIENT: SteamNetworkingSockets connection: Connected UDP@192.0.2.7:50000 Ping: 84ms IN: 1500.0kbit
@@ -46,12 +69,10 @@ const STEAM: &str = "[2026-03-01 23:59:58] Streaming started
 
 #[test]
 fn ping_reads_the_same_from_every_system() {
-    let macos = "PING host: 56 data bytes\n64 bytes from ::1: icmp_seq=0 hlim=64 time=14.000 ms\nRequest timeout for icmp_seq 1\n64 bytes from ::1: icmp_seq=2 hlim=64 time=0.500 ms\nround-trip min/avg/max/stddev = 0.5/7.2/14.0/6.7 ms\n";
-    let stamped = "[1723489200.25] 64 bytes from ::1: icmp_seq=1 ttl=64 time=14 ms\n[1723489202.25] 64 bytes from ::1: icmp_seq=9 ttl=64 time=0.5 ms\n";
     for text in [
         LINUX,
-        macos,
-        stamped,
+        MACOS,
+        TIMESTAMPED,
         WINDOWS,
         &WINDOWS.replace("time", "Zeit"),
         &LINUX.replace('\n', "\r"),
@@ -64,6 +85,7 @@ fn ping_reads_the_same_from_every_system() {
     assert_eq!(read_as(&powershell, &faster).unwrap(), [(0.0, 14.0), (400.0, 0.5)]);
 }
 
+/// Returns lines of `ping` with these sequence numbers, which all end in the text `time`.
 fn replies(numbers: impl IntoIterator<Item = u32>, time: &str) -> String {
     numbers
         .into_iter()
@@ -71,13 +93,15 @@ fn replies(numbers: impl IntoIterator<Item = u32>, time: &str) -> String {
         .collect()
 }
 
+/// Returns the time of each sample of a trace, in ms since the first.
 fn times(text: &str) -> Vec<f64> {
-    read(text).iter().map(|sample| sample.0).collect()
+    read(text).into_iter().map(|(time_ms, _)| time_ms).collect()
 }
 
 #[test]
 fn the_summary_gives_the_interval_and_appended_runs_follow_each_other() {
-    let summary = "\n--- 192.0.2.1 ping statistics ---\n3 packets transmitted, 2 received, 33,3333% packet loss, time 400ms\n";
+    let summary = "\n--- 192.0.2.1 ping statistics ---\n\
+                   3 packets transmitted, 2 received, 33,3333% packet loss, time 400ms\n";
     let run = replies([1, 3], "time=20 ms") + summary;
     assert_eq!(times(&run), [0.0, 400.0]);
     assert_eq!(times(&run.repeat(2)), [0.0, 400.0, 600.0, 1000.0]);
@@ -105,26 +129,29 @@ fn a_round_trip_is_read_in_any_unit_and_a_timeout_is_not_one() {
 }
 
 #[test]
-fn a_time_of_day_is_a_stamp_and_two_hosts_are_not_mixed() {
+fn a_time_of_day_before_a_reply_is_its_timestamp() {
     let stamped = ["23:59:59.800", "2026-03-02 00:00:00"]
         .iter()
         .zip(1..)
         .map(|(stamp, number)| format!("{stamp} {}", replies([number], "time=20 ms")));
     assert_eq!(times(&stamped.collect::<String>()), [0.0, 200.0]);
+}
+
+#[test]
+fn replies_from_two_hosts_are_refused() {
     let both = |number| {
         replies([number], "time=20 ms") + &replies([number], "time=120 ms").replace(".1:", ".2:")
     };
-    let error = read_as((1..4).map(both).collect::<String>().as_bytes(), &TraceFormat::default())
-        .unwrap_err()
-        .to_string();
+    let error = error_of(&(1..4).map(both).collect::<String>());
     assert!(error.contains("several hosts"), "{error}");
 }
 
 #[test]
-fn an_unknown_format_is_refused_with_those_that_work() {
+fn an_unknown_format_is_refused_with_a_list_of_the_known_ones() {
     let other = "[1700000000.1] 192.0.2.1 : [0], 64 bytes, 20.5 ms (21.0 avg, 0% loss)\n".repeat(4);
-    let error = read_as(other.as_bytes(), &TraceFormat::default()).unwrap_err().to_string();
-    assert!(error.contains("not a trace in a known format") && error.contains("ping"), "{error}");
+    let error = error_of(&other);
+    assert!(error.contains("not a trace in a known format"), "{error}");
+    assert!(error.contains("ping"), "{error}");
 }
 
 #[test]
@@ -134,19 +161,15 @@ fn extra_cells_are_ignored_unless_a_name_could_have_shifted_the_rest() {
         [(0.0, 28.0), (54.0, 27.0)]
     );
     for shifted in ["0 0 20\n1 500 21\n2 1000 22", "0 20 ms\n500 1.2 s", "500 21\n1 000 22"] {
-        assert!(
-            read_as(format!("time_ms rtt_ms\n{shifted}\n").as_bytes(), &TraceFormat::default())
-                .is_err(),
-            "{shifted}"
-        );
+        let text = format!("time_ms rtt_ms\n{shifted}\n");
+        assert!(read_as(text.as_bytes(), &TraceFormat::default()).is_err(), "{shifted}");
     }
-    assert!(
-        read_as(b"time_ms client rtt_ms\n0 a 20\n10 room 2 30\n", &TraceFormat::default()).is_err()
-    );
+    let name_with_space = b"time_ms client rtt_ms\n0 a 20\n10 room 2 30\n";
+    assert!(read_as(name_with_space, &TraceFormat::default()).is_err());
 }
 
 #[test]
-fn a_sparse_trace_keeps_its_estimate_and_a_lone_spike_in_steams_log_is_not_believed() {
+fn a_trace_with_a_sample_every_five_seconds_keeps_its_estimate_and_ignores_a_lone_spike() {
     let pings = [60, 60, 1500, 60, 60];
     let steam = pings
         .iter()
@@ -167,6 +190,8 @@ fn a_sparse_trace_keeps_its_estimate_and_a_lone_spike_in_steams_log_is_not_belie
 
 #[test]
 fn steams_ping_is_preferred_to_its_frame_timing() {
+    // Until there is a ping, the `network` figure stands in for one. It is typically 0.6 of the
+    // ping.
     assert_eq!(read(STEAM), [(0.0, 48.3 / 0.6), (3000.0, 84.0)]);
 }
 
@@ -180,15 +205,10 @@ fn a_table_with_a_time_in_its_title_is_still_a_table() {
 
 #[test]
 fn several_clients_are_never_mixed() {
-    let text = b"time_ms,client,rtt_ms\n0,a,20\n10,b,120\n500,a,21\n";
-    assert!(
-        read_as(text, &TraceFormat::default())
-            .unwrap_err()
-            .to_string()
-            .contains("choose one with --client, such as `a`, `b`")
-    );
+    let text = "time_ms,client,rtt_ms\n0,a,20\n10,b,120\n500,a,21\n";
+    assert!(error_of(text).contains("choose one with --client, such as `a`, `b`"));
     let only_a = TraceFormat { client: Some("a".to_owned()), ..Default::default() };
-    assert_eq!(read_as(text, &only_a).unwrap(), [(0.0, 20.0), (500.0, 21.0)]);
+    assert_eq!(read_as(text.as_bytes(), &only_a).unwrap(), [(0.0, 20.0), (500.0, 21.0)]);
 }
 
 proptest! {
@@ -203,6 +223,7 @@ proptest! {
         let mut text = log.to_owned();
         text.insert_str(at.index(log.len()), &junk);
         let samples = read_as(text.as_bytes(), &TraceFormat::default()).unwrap_or_default();
-        prop_assert!(samples.is_sorted_by(|a, b| a.0 <= b.0) && samples.iter().all(|sample| sample.1 >= 0.0 && sample.1.is_finite()));
+        prop_assert!(samples.is_sorted_by_key(|(time_ms, _)| time_ms));
+        prop_assert!(samples.iter().all(|&(_, rtt_ms)| rtt_ms >= 0.0 && rtt_ms.is_finite()));
     }
 }
