@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Desk;
+use crate::{WorkDir, WorkDir as Desk, number};
 
 const PROFILE: &str = r#"version = 1
 
@@ -13,24 +13,24 @@ max = 3.0
 targets = [{ attribute = "hitbox" }]
 "#;
 
-fn desk() -> Desk {
-    Desk::new().with("p.toml", PROFILE)
+/// Returns a folder with [`PROFILE`] in `p.toml`.
+fn folder_with_profile() -> WorkDir {
+    WorkDir::new().with("p.toml", PROFILE)
 }
 
-fn lines(output: &str) -> Vec<Value> {
+/// Parses output that has one JSON value on each line.
+fn json_lines(output: &str) -> Vec<Value> {
     output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 #[test]
-fn one_latency_gives_factors_and_none_gives_a_table() {
-    assert_eq!(desk().json("eval p.toml --latency 60")["factors"], json!({"hitbox": 1.5}));
-    assert!(
-        desk()
-            .output("eval p.toml")
-            .lines()
-            .any(|line| line.contains("90 ms") && line.ends_with("1.750"))
-    );
-    assert_eq!(desk().json("eval flappy-2020 --level easiest --latency 0")["factors"]["gap"], 2.4);
+fn eval_gives_factors_for_one_latency_and_otherwise_a_table() {
+    let dir = folder_with_profile();
+    assert_eq!(dir.json("eval p.toml --latency 60")["factors"], json!({"hitbox": 1.5}));
+    let table = dir.output("eval p.toml");
+    assert!(table.lines().any(|line| line.contains("90 ms") && line.ends_with("1.750")));
+    let easiest = dir.json("eval flappy-2020 --level easiest --latency 0");
+    assert_eq!(easiest["factors"]["gap"], 2.4);
 }
 
 #[test]
@@ -43,24 +43,23 @@ fn a_trace_gives_a_line_for_each_sample_after_smoothing() {
     };
     let rows: String =
         (0..20).map(|index| format!("{},{}\n", index * 667, latency_ms(index))).collect();
-    let read = lines(
-        &desk()
-            .with("t.csv", &format!("time_ms,rtt_ms\n{rows}"))
-            .output("eval p.toml --trace t.csv --json"),
-    );
-    assert_eq!(
-        read[5],
-        json!({"time_ms": 3335.0, "sample_ms": 500.0, "latency_ms": 20.0, "factors": read[4]["factors"]})
-    );
-    assert!(
-        read[12]["factors"]["hitbox"].as_f64().unwrap() > 1.92
-            && read[19]["factors"]["hitbox"] == 2.0
-    );
+    let dir = folder_with_profile().with("t.csv", &format!("time_ms,rtt_ms\n{rows}"));
+    let lines = json_lines(&dir.output("eval p.toml --trace t.csv --json"));
+    let at_spike = json!({
+        "time_ms": 3335.0,
+        "sample_ms": 500.0,
+        "latency_ms": 20.0,
+        "factors": lines[4]["factors"],
+    });
+    assert_eq!(lines[5], at_spike);
+    // By the third sample after the step, the factor has covered nine tenths of its rise.
+    assert!(number(&lines[12]["factors"]["hitbox"]) > 1.92);
+    assert_eq!(lines[19]["factors"]["hitbox"], 2.0);
 }
 
 #[test]
 fn a_trace_may_use_other_names_units_and_order() {
-    let clean = desk()
+    let clean = folder_with_profile()
         .with("t.csv", "time_ms,rtt_ms\n0,20\n1500,62.5\n3000,62.5\n")
         .output("eval p.toml --trace t.csv --json");
     for (text, options) in [
@@ -70,53 +69,49 @@ fn a_trace_may_use_other_names_units_and_order() {
             "--time-column when_ms --column lag_us",
         ),
     ] {
-        assert_eq!(
-            desk()
-                .with("t.csv", text)
-                .output(&format!("eval p.toml --trace t.csv --json {options}")),
-            clean
-        );
+        let dir = folder_with_profile().with("t.csv", text);
+        assert_eq!(dir.output(&format!("eval p.toml --trace t.csv --json {options}")), clean);
     }
 }
 
 #[test]
 fn bad_input_is_named_by_file_place_and_cause() {
-    let desk = desk()
+    let dir = folder_with_profile()
         .with("typo.toml", &PROFILE.replace("max", "maxx"))
         .with("back.csv", "time_ms,rtt_ms\n0,20\n9000,20\n10,20\n")
         .with("minus.csv", "time_ms,rtt_ms\n0,20\n10,-4\n");
-    desk.assert_fault(
+    dir.assert_fails(
         "eval typo.toml",
         &["typo.toml: line 6", "did you mean `max`?", "maxx = 3.0\n  | ^^^^"],
     );
-    desk.assert_fault("eval gone.toml", &["gone.toml"]);
-    desk.assert_fault("eval p.toml --latency -1", &["negative"]);
-    desk.assert_fault("eval p.toml --latency NaN", &["not a number"]);
-    desk.assert_fault("eval p.toml --set speed=1", &["unknown variable `speed`"]);
-    desk.assert_fault("eval p.toml --trace back.csv", &["back.csv: line 4", "jumps back"]);
-    desk.assert_fault("eval p.toml --trace minus.csv", &["minus.csv: line 3", "-4"]);
+    dir.assert_fails("eval gone.toml", &["gone.toml"]);
+    dir.assert_fails("eval p.toml --latency -1", &["negative"]);
+    dir.assert_fails("eval p.toml --latency NaN", &["not a number"]);
+    dir.assert_fails("eval p.toml --set speed=1", &["unknown variable `speed`"]);
+    dir.assert_fails("eval p.toml --trace back.csv", &["back.csv: line 4", "jumps back"]);
+    dir.assert_fails("eval p.toml --trace minus.csv", &["minus.csv: line 3", "-4"]);
 }
 
 #[test]
 fn every_preset_loads_and_says_where_its_numbers_come_from() {
     for preset in ["hitbox", "platformer", "aim-2024", "flappy-2020"] {
-        let desk = Desk::new();
-        desk.output(&format!("init {preset}"));
-        assert!(desk.read("lagfair.toml").contains("# The numbers come from"));
+        let dir = WorkDir::new();
+        dir.output(&format!("init {preset}"));
+        assert!(dir.read("lagfair.toml").contains("# The numbers come from"));
         assert_ne!(
-            desk.json("eval lagfair.toml --latency 100")["factors"],
-            desk.json("eval lagfair.toml --latency 0")["factors"]
+            dir.json("eval lagfair.toml --latency 100")["factors"],
+            dir.json("eval lagfair.toml --latency 0")["factors"]
         );
     }
 }
 
 #[test]
 fn init_replaces_no_file_unless_told_to() {
-    let desk = Desk::new().with("lagfair.toml", "mine");
-    desk.assert_fault("init", &["lagfair.toml exists", "--force"]);
-    assert_eq!(desk.read("lagfair.toml"), "mine");
-    desk.output("init --force");
-    assert_ne!(desk.read("lagfair.toml"), "mine");
+    let dir = WorkDir::new().with("lagfair.toml", "mine");
+    dir.assert_fails("init", &["lagfair.toml exists", "--force"]);
+    assert_eq!(dir.read("lagfair.toml"), "mine");
+    dir.output("init --force");
+    assert_ne!(dir.read("lagfair.toml"), "mine");
 }
 
 #[test]

@@ -13,17 +13,18 @@ use serde_json::{Value, json};
 use crate::support::{
     Peer, RAW_IP, ack, ip_packet, loopback_socket, pcap_header, pcap_record, ping,
 };
-use crate::{Desk, wait_until};
+use crate::{WorkDir, number, wait_until};
 
 /// A command that runs until it is dropped.
-struct Running {
+struct RunningCommand {
     child: Child,
     lines: Lines<BufReader<ChildStdout>>,
 }
 
-impl Running {
-    fn start(desk: &Desk, line: &str) -> Self {
-        let mut child = desk
+impl RunningCommand {
+    /// Starts the command with `--json`.
+    fn start(dir: &WorkDir, line: &str) -> Self {
+        let mut child = dir
             .command(&format!("{line} --json"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -33,6 +34,7 @@ impl Running {
         Self { child, lines }
     }
 
+    /// Writes to the command's standard input.
     fn send(&mut self, bytes: &[u8]) {
         self.child.stdin.as_mut().unwrap().write_all(bytes).unwrap();
     }
@@ -43,12 +45,13 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for RunningCommand {
     fn drop(&mut self) {
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
 
+/// Returns a loopback port that nothing is using.
 fn free_port() -> u16 {
     loopback_socket().local_addr().unwrap().port()
 }
@@ -79,23 +82,25 @@ impl Game {
     }
 }
 
-/// Real ENet peers talk through `impair`, `probe` watches the host, and two games follow.
-fn follow_a_stream(live: bool) {
-    let desk = Desk::new();
+/// Has real ENet peers talk through `impair`, while `probe` watches the host and two games follow
+/// its readings. The probe captures packets itself if `is_live`, and otherwise reads them from a
+/// pipe.
+fn follow_a_stream(is_live: bool) {
+    let dir = WorkDir::new();
     let host_socket = loopback_socket();
     let client_socket = loopback_socket();
     let feed_port = free_port();
     let host_address = host_socket.local_addr().unwrap();
     let mut games = [Game::new(feed_port), Game::new(feed_port)];
-    let mut impair = Running::start(
-        &desk,
+    let mut impair = RunningCommand::start(
+        &dir,
         &format!("impair --udp --listen 127.0.0.1:0 --to {host_address} --delay 20"),
     );
     let proxy_address: SocketAddr =
         impair.next()["routes"][0]["listen"].as_str().unwrap().parse().unwrap();
-    let source = if live { "" } else { "--pcap -" };
-    let mut probe = Running::start(
-        &desk,
+    let source = if is_live { "" } else { "--pcap -" };
+    let mut probe = RunningCommand::start(
+        &dir,
         &format!(
             "probe {source} --host 127.0.0.1 --port {} --feed-port {feed_port}",
             host_address.port()
@@ -106,6 +111,7 @@ fn follow_a_stream(live: bool) {
     let mut host = Peer::host();
     let mut client = Peer::client(proxy_address);
     let started = Instant::now();
+    // `impair` takes commands on its standard input. Each delay must bring the factor into a range.
     for (change, factors) in
         [("", 1.19..1.35), ("delay 120\n", 2.19..2.35), ("delay 0\n", 1.0..1.15)]
     {
@@ -113,24 +119,26 @@ fn follow_a_stream(live: bool) {
         wait_until(|| {
             client.pump(&client_socket, started.elapsed(), |_, _, _| {});
             host.pump(&host_socket, started.elapsed(), |from, to, payload| {
-                if !live {
+                if !is_live {
                     probe.send(&pcap_record(wall_clock(), &ip_packet(from, to, payload)));
                 }
             });
-            games.each_mut().map(Game::frame).iter().all(|factor| factors.contains(factor))
+            let found = games.each_mut().map(Game::frame);
+            found.iter().all(|factor| factors.contains(factor))
         });
     }
     assert_eq!(games[0].listener.live().unwrap().origin, Origin::Enet);
-    assert!(probe.next()["rtt_ms"].as_f64().unwrap() >= 19.9);
+    assert!(number(&probe.next()["rtt_ms"]) >= 19.9);
+    // An empty line asks `impair` for its counts.
     impair.send(b"\n");
     assert!(impair.next()["down"]["packets"].as_u64().unwrap() > 5);
-    if live && cfg!(target_os = "linux") {
+    if is_live && cfg!(target_os = "linux") {
+        // Once the capture is open, the probe must have given up its privileges.
         let status = std::fs::read_to_string(format!("/proc/{}/status", probe.child.id())).unwrap();
-        assert!(
-            status.contains("CapPrm:\t0000000000000000") && status.contains("NoNewPrivs:\t1"),
-            "{status}"
-        );
+        assert!(status.contains("CapPrm:\t0000000000000000"), "{status}");
+        assert!(status.contains("NoNewPrivs:\t1"), "{status}");
     }
+    // Without a probe, the help ends.
     drop(probe);
     wait_until(|| games[0].frame() == 1.0 && games[0].player.latency_ms().is_none());
 }
@@ -148,7 +156,7 @@ fn a_games_help_follows_a_live_capture_of_a_real_stream() {
 
 #[test]
 fn a_stored_capture_is_read_at_once_recorded_and_used_as_a_trace() {
-    let desk = Desk::new();
+    let dir = WorkDir::new();
     let [host, client] = ["192.0.2.1:47999", "192.0.2.7:5000"].map(|end| end.parse().unwrap());
     let packets = [
         (0, host, client, ping(1, 0)),
@@ -159,43 +167,45 @@ fn a_stored_capture_is_read_at_once_recorded_and_used_as_a_trace() {
         pcap_record(Duration::from_millis(5000 + ms), &ip_packet(from, to, &payload))
     });
     let file = [pcap_header(RAW_IP), records.concat()].concat();
-    std::fs::write(desk.0.path().join("c.pcap"), &file[..file.len() - 5]).unwrap();
+    // The last packet is cut short.
+    std::fs::write(dir.path().join("c.pcap"), &file[..file.len() - 5]).unwrap();
 
     let line = json!({"time_ms": 60.0, "client": "192.0.2.7:5000", "rtt_ms": 60.0});
-    assert_eq!(desk.json("probe --pcap c.pcap --record r.csv"), line);
-    assert_eq!(desk.json("eval hitbox --trace r.csv"), desk.json("eval hitbox --trace c.pcap"));
-    let notes = desk.command("probe --pcap c.pcap").output().unwrap().stderr;
+    assert_eq!(dir.json("probe --pcap c.pcap --record r.csv"), line);
+    assert_eq!(dir.json("eval hitbox --trace r.csv"), dir.json("eval hitbox --trace c.pcap"));
+    let notes = dir.command("probe --pcap c.pcap").output().unwrap().stderr;
     assert!(String::from_utf8(notes).unwrap().contains("truncated; its 2 complete packets"));
-    desk.assert_fault("probe --pcap c.pcap --record r.csv", &["cannot record to r.csv"]);
-    desk.assert_fault("probe --pcap r.csv", &["r.csv: this is not a pcap"]);
+    dir.assert_fails("probe --pcap c.pcap --record r.csv", &["cannot record to r.csv"]);
+    dir.assert_fails("probe --pcap r.csv", &["r.csv: this is not a pcap"]);
 }
 
 #[test]
-fn a_replayed_trace_reaches_games_and_the_forks_listeners() {
-    let desk = Desk::new().with("t.csv", "time_ms,rtt_ms\n0,80\n50,80\n");
+fn a_replayed_trace_reaches_games_and_listeners_for_the_sunshine_fork() {
+    let dir = WorkDir::new().with("t.csv", "time_ms,rtt_ms\n0,80\n50,80\n");
     let feed_port = free_port();
     let fork = UdpSocket::bind("127.0.0.1:0").unwrap();
     let line = format!(
         "probe --trace t.csv --loop --feed-port {feed_port} --fork {}",
         fork.local_addr().unwrap().port()
     );
-    let _probe = Running::start(&desk, &line);
+    let _probe = RunningCommand::start(&dir, &line);
     let mut game = Game::new(feed_port);
     let mut datagram = [0; 8];
     wait_until(|| game.frame() > 1.0 && game.player.latency_ms() == Some(80.0));
-    assert_eq!((fork.recv(&mut datagram).unwrap(), datagram[0]), (4, 80));
-    desk.assert_fault(&line, &["Is another probe running?"]);
+    // The fork's format is the latency in ms, as four little-endian bytes.
+    assert_eq!(fork.recv(&mut datagram).unwrap(), 4);
+    assert_eq!(datagram[0], 80);
+    dir.assert_fails(&line, &["Is another probe running?"]);
 }
 
 #[test]
 fn impair_listens_on_loopback_unless_told_and_names_mistakes() {
-    let desk = Desk::new();
+    let dir = WorkDir::new();
     let routes =
-        Running::start(&desk, "impair --listen 0 --to localhost:9").next()["routes"].clone();
-    assert_eq!(
-        [&routes[0]["transport"], &routes[1]["transport"], &routes[1]["to"]],
-        ["udp", "tcp", "127.0.0.1:9"]
-    );
+        RunningCommand::start(&dir, "impair --listen 0 --to localhost:9").next()["routes"].clone();
+    assert_eq!(routes[0]["transport"], "udp");
+    assert_eq!(routes[1]["transport"], "tcp");
+    assert_eq!(routes[1]["to"], "127.0.0.1:9");
     assert!(routes[0]["listen"].as_str().unwrap().starts_with("127.0.0.1:"));
     for (options, cause) in [
         ("--to 9", "other than the proxy's own"),
@@ -206,7 +216,7 @@ fn impair_listens_on_loopback_unless_told_and_names_mistakes() {
         ("--to 9 --loss 101", "from 0 to 100"),
         ("--to 9 --distribution paretto", "did you mean `pareto`?"),
     ] {
-        desk.assert_fault(&format!("impair {options}"), &[cause]);
+        dir.assert_fails(&format!("impair {options}"), &[cause]);
     }
 }
 
@@ -216,20 +226,21 @@ fn impair_listens_on_loopback_unless_told_and_names_mistakes() {
 fn a_game_in_a_container_follows_only_its_own_client() {
     const NAME: &str = "network::a_game_in_a_container_follows_only_its_own_client";
     if let Ok(folder) = std::env::var("CLIENT_FOLDER") {
-        let desk = Desk::new();
-        let _relay = Running::start(&desk, &format!("probe --shared '{folder}'"));
+        let dir = WorkDir::new();
+        let _relay = RunningCommand::start(&dir, &format!("probe --shared '{folder}'"));
         let mut game = Game::new(lagfair::listen::PROBE_PORT);
+        // This client's latency is 50 ms, and the other's is 200 ms.
         wait_until(|| game.frame() == 1.5);
         assert_eq!(game.listener.live().unwrap().address, Some([192, 0, 2, 8].into()));
         return;
     }
-    let desk = Desk::new();
-    let mut probe = Running::start(
-        &desk,
+    let dir = WorkDir::new();
+    let mut probe = RunningCommand::start(
+        &dir,
         &format!("probe --pcap - --share clients --feed-port {}", free_port()),
     );
     probe.send(&pcap_header(RAW_IP));
-    let folder = desk.0.path().join("clients/192.0.2.8");
+    let folder = dir.path().join("clients/192.0.2.8");
     std::fs::create_dir_all(&folder).unwrap();
     let mut container = std::process::Command::new("unshare")
         .args(["--net", "sh", "-c", r#"ip link set lo up && exec "$@""#, "sh"])
@@ -250,7 +261,8 @@ fn a_game_in_a_container_follows_only_its_own_client() {
             probe.next();
         }
         if let Some(status) = container.try_wait().unwrap() {
-            return assert!(status.success());
+            assert!(status.success());
+            return;
         }
         std::thread::sleep(Duration::from_millis(250));
     }
