@@ -19,11 +19,16 @@ use rand_pcg::Pcg64Mcg;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// The share of the latency that these people allow for.
 const HIDDEN_ADAPTATION: f64 = 0.45;
+/// Each player of the shipped game plays this many rounds.
 const ROUNDS_EACH: usize = 8;
+/// The other players of the shipped game play locally.
 const SHARE_WHO_STREAM: f64 = 0.6;
+/// A true score is the mean over this many players.
 const REVEALING_PLAYERS: u32 = 20_000;
 
+/// The simulated people, and the game and profile that they play with.
 struct Audience {
     game: SharedGame,
     profile: Profile,
@@ -51,15 +56,15 @@ fn main() -> Result<()> {
 }
 
 impl Audience {
+    /// Has one person play one round, and returns their score.
     fn play(&mut self, player: u32, latency_ms: f64, scales: Values) -> Result<f64> {
         let seed = self.rng.random_range(0..1 << 31);
         let adaptation = Some(HIDDEN_ADAPTATION);
-        Ok(self
-            .game
-            .play(&Trial { seed, player, latency_ms, scales, adaptation, ..Trial::default() })?
-            .score)
+        let trial = Trial { seed, player, latency_ms, scales, adaptation, ..Trial::default() };
+        Ok(self.game.play(&trial)?.score)
     }
 
+    /// Has one tester play a whole playtest, which adds their rounds to `playtest.csv`.
     fn playtest(&mut self, tester: u32) -> Result<()> {
         let playtest = Playtest { seed: Some(tester.into()), ..Playtest::default() };
         let settings = Settings {
@@ -77,9 +82,14 @@ impl Audience {
             let score = self.play(tester, trial.latency_ms, trial.scales)?;
             driver.end_round(Ok(score));
         }
-        driver.take_notices().pop().map_or(Ok(()), |notice| Err(notice.into()))
+        // A playtest that went well leaves no notices.
+        match driver.take_notices().pop() {
+            Some(notice) => Err(notice.into()),
+            None => Ok(()),
+        }
     }
 
+    /// Has this many players play the shipped game, and writes their rounds to `field.csv`.
     fn ship(&mut self, players: u32) -> Result<()> {
         if self.profile.spec().field.is_none() {
             return Err("the profile has no `[field]` table, so the game records nothing".into());
@@ -103,6 +113,7 @@ impl Audience {
                 rounds.add(&player, Duration::from_secs(30));
                 let scales =
                     player.factors().map(|(name, value)| (name.to_owned(), value)).collect();
+                // The numbers start at 1000, so that these are not the testers again.
                 let score = self.play(1000 + number, latency_ms, scales)?;
                 let record = rounds.end(&mut player, score).ok_or("a round gave no record")?;
                 let help: Vec<f64> = record.help.iter().map(|(_, value)| *value).collect();
@@ -119,6 +130,7 @@ impl Audience {
         Ok(log.flush()?)
     }
 
+    /// Prints the people's true score with the profile at several latencies.
     fn reveal(&mut self) -> Result<()> {
         let mut local = None;
         for latency_ms in [0.0, 50.0, 100.0, 150.0] {
@@ -127,10 +139,10 @@ impl Audience {
             let scores =
                 (0..REVEALING_PLAYERS).map(|player| self.play(player, latency_ms, scales.clone()));
             let total: f64 = scores.sum::<Result<f64>>()?;
-            println!(
-                "{latency_ms:>4} ms: {:.1}% of the local score",
-                100.0 * total / *local.get_or_insert(total)
-            );
+            // The first latency is local play.
+            let local_total = *local.get_or_insert(total);
+            let percent = 100.0 * total / local_total;
+            println!("{latency_ms:>4} ms: {percent:.1}% of the local score");
         }
         Ok(())
     }

@@ -1,9 +1,8 @@
 //! Measures how many rounds the adaptive mode saves, using simulated participants.
 //!
-//! Each study has 16 rounds a participant, and goes through `calibrate --log`. Its error is the root
-//! mean square of the true parity error at a third, two thirds and all of the highest latency. The
-//! grid crosses none, a third, two thirds and all of that latency with the same of the help. The tuned
-//! grid spends its four rounds without latency on local play, as the plugins' playtests nearly do.
+//! Each study has 16 rounds a participant, and goes through `calibrate --log`. Its error is the
+//! root mean square of the true parity error at 50, 100 and 150 ms. It compares three designs,
+//! which [`Design`] describes.
 //!
 //! Usage: adaptive [STUDIES] [FIRST_SEED]
 
@@ -17,16 +16,24 @@ use rayon::prelude::*;
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const ROUNDS_PER_PARTICIPANT: usize = 16;
+/// The highest latency that a study covers.
 const MAX_LATENCY_MS: f64 = 150.0;
+/// The latencies at which the true error is measured.
+const TRUTH_LATENCIES_MS: [f64; 3] = [50.0, 100.0, MAX_LATENCY_MS];
 /// The true scores are means over this many simulated players.
 const TRUTH_PLAYERS: u32 = 1000;
 /// The true scores are measured at this many steps of help, and interpolated in between.
 const TRUTH_STEPS: usize = 40;
 
+/// How a study chooses its conditions.
 #[derive(Clone, Copy)]
 enum Design {
+    /// Four latencies from 0 to 150 ms, each with none, a third, two thirds and all of the help.
     Grid,
+    /// The same grid, with its four rounds at 0 ms all spent on local play. The plugins' playtests
+    /// do nearly the same.
     TunedGrid,
+    /// Each round is chosen from the results so far.
     Adaptive,
 }
 
@@ -67,12 +74,13 @@ fn main() -> Result<()> {
 }
 
 impl Case {
+    /// Measures the true scores of a reference game, with help through one attribute.
     fn new(name: &str, attribute: &str) -> Result<Self> {
         let game = lagfair_games::by_name(name)?;
         let attribute = game.greeting().attribute(attribute)?.clone();
         let choice = HelpChoice { attributes: vec![attribute.name.clone()], ..Default::default() };
         let range = HelpRange::new(game.greeting(), &Default::default(), &choice)?;
-        let mean = |latency_ms, share| {
+        let total_score = |latency_ms, share| {
             let scales = range.scales_at(share);
             let trial = |player| Trial {
                 player,
@@ -86,18 +94,17 @@ impl Case {
                 .map(|player| Ok(game.play(&trial(player))?.score))
                 .sum::<Result<f64>>()
         };
-        let local = mean(0.0, 0.0)?;
-        let at = |thirds| {
-            (0..=TRUTH_STEPS)
-                .map(|step| {
-                    Ok(mean(
-                        MAX_LATENCY_MS * f64::from(thirds) / 3.0,
-                        step as f64 / TRUTH_STEPS as f64,
-                    )? / local)
-                })
-                .collect()
-        };
-        Ok(Self { truth: (1..=3).map(at).collect::<Result<_>>()?, game, attribute, range })
+        let local = total_score(0.0, 0.0)?;
+        let mut truth = Vec::new();
+        for latency_ms in TRUTH_LATENCIES_MS {
+            let mut ratios = Vec::new();
+            for step in 0..=TRUTH_STEPS {
+                let share = step as f64 / TRUTH_STEPS as f64;
+                ratios.push(total_score(latency_ms, share)? / local);
+            }
+            truth.push(ratios);
+        }
+        Ok(Self { game, attribute, range, truth })
     }
 
     /// Returns the part of a study's file that sets its conditions.
@@ -106,7 +113,8 @@ impl Case {
         let levels = [0.0, 1.0, 2.0, 3.0].map(|thirds| self.range.scales_at(thirds / 3.0)[name]);
         let grid = |latencies| {
             format!(
-                "[[factor]]\nname = 'latency_ms'\nlevels = [{latencies}]\n[[factor]]\nname = '{name}'\nlevels = {levels:?}"
+                "[[factor]]\nname = 'latency_ms'\nlevels = [{latencies}]\n\
+                 [[factor]]\nname = '{name}'\nlevels = {levels:?}"
             )
         };
         match design {
@@ -115,7 +123,8 @@ impl Case {
                 grid("50, 100, 150") + "\n[[extra]]\nname = 'local'\nlatency_ms = 0\nrounds = 4"
             }
             Design::Adaptive => format!(
-                "[adaptive]\nrounds = {ROUNDS_PER_PARTICIPANT}\nmax_latency_ms = {MAX_LATENCY_MS}\nattributes = ['{name}']"
+                "[adaptive]\nrounds = {ROUNDS_PER_PARTICIPANT}\n\
+                 max_latency_ms = {MAX_LATENCY_MS}\nattributes = ['{name}']"
             ),
         }
     }
@@ -137,16 +146,22 @@ impl Case {
         let profile = calibrate_rounds(log, &LogOptions::default())
             .map(|calibration| calibration.profile().clone())
             .unwrap_or_default();
-        let squared = |(ratios, thirds): (&Vec<f64>, u8)| {
-            let factor = profile.groups().first().map_or(1.0, |group| {
-                group.value_at(MAX_LATENCY_MS * f64::from(thirds) / 3.0, &|_| None)
-            });
-            let step = (TRUTH_STEPS as f64 * factor.ln() / self.attribute.max.ln())
-                .clamp(0.0, TRUTH_STEPS as f64 - 1e-9);
-            let below = ratios[step as usize];
-            let above = ratios[step as usize + 1];
-            (below + (above - below) * step.fract() - 1.0).powi(2)
-        };
-        Ok(self.truth.iter().zip(1..).map(squared).sum::<f64>() / 3.0)
+        let mut sum = 0.0;
+        for (ratios, latency_ms) in self.truth.iter().zip(TRUTH_LATENCIES_MS) {
+            let group = profile.groups().first();
+            let factor = group.map_or(1.0, |group| group.value_at(latency_ms, &|_| None));
+            sum += (self.interpolate(ratios, factor) - 1.0).powi(2);
+        }
+        Ok(sum / TRUTH_LATENCIES_MS.len() as f64)
+    }
+
+    /// Returns the true ratio to local play at a factor, from the ratios at each step of help.
+    fn interpolate(&self, ratios: &[f64], factor: f64) -> f64 {
+        // The steps are evenly spaced in the logarithm of the factor.
+        let step = TRUTH_STEPS as f64 * factor.ln() / self.attribute.max.ln();
+        let step = step.clamp(0.0, TRUTH_STEPS as f64 - 1e-9);
+        let below = ratios[step as usize];
+        let above = ratios[step as usize + 1];
+        below + (above - below) * step.fract()
     }
 }

@@ -1,3 +1,5 @@
+//! Tests how `Director` times a round.
+
 use std::time::Duration;
 
 use lagfair::trial::Score;
@@ -5,9 +7,11 @@ use lagfair_plugin::{Director, Driver, Mode, Playtest, RoundError, Settings, Sta
 
 const FRAME: Duration = Duration::from_millis(20);
 
+/// A game whose rounds end only at their time limit of one second, which is 50 frames.
 struct Game {
     driver: Driver,
     is_paused: bool,
+    /// The number of rounds that have finished.
     finishes: usize,
 }
 
@@ -48,7 +52,8 @@ impl Stage for Game {
     fn quit(&mut self) {}
 }
 
-/// Returns how many frames the first round lasts, if each of them moves the game's clock as `clock` says.
+/// Returns how many frames the first round lasts. `clock` says how far the game's own clock moves
+/// in each frame of the round.
 fn frames_of_first_round(mode: Mode, clock: impl Fn(u32) -> Duration) -> u32 {
     let folder = tempfile::tempdir().unwrap();
     let playtest = Playtest { file: folder.path().join("log.csv"), ..Default::default() };
@@ -77,7 +82,7 @@ fn frames_of_first_round(mode: Mode, clock: impl Fn(u32) -> Duration) -> u32 {
 }
 
 #[test]
-fn a_round_lasts_as_long_by_the_games_clock_through_pauses_and_slow_motion() {
+fn a_rounds_time_limit_follows_the_games_clock_through_pauses_and_slow_motion() {
     assert_eq!(frames_of_first_round(Mode::Playtest, |_| FRAME), 50);
     assert_eq!(frames_of_first_round(Mode::Playtest, |_| FRAME / 2), 100);
     let with_pause = |frame| if (10..510).contains(&frame) { Duration::ZERO } else { FRAME };
@@ -87,5 +92,7 @@ fn a_round_lasts_as_long_by_the_games_clock_through_pauses_and_slow_motion() {
 #[test]
 fn a_bots_round_ends_if_the_game_stays_paused() {
     let game_over = |frame| if frame > 10 { Duration::ZERO } else { FRAME };
+    // The clock stops at the eleventh frame, and the director then waits two seconds, or 100
+    // frames.
     assert_eq!(frames_of_first_round(Mode::Watch, game_over), 111);
 }

@@ -1,4 +1,4 @@
-//! What the plugins share, against a scene made of plain data and in virtual time.
+//! Tests the code that the engine plugins share, with a scene of plain data and in virtual time.
 #![allow(clippy::unwrap_used)]
 
 mod director;
@@ -10,11 +10,12 @@ mod scene;
 
 use lagfair::Profile;
 
+/// Parses a profile from everything that follows its `version` line.
 fn profile(body: &str) -> Profile {
     Profile::from_toml(&format!("version = 1\n{body}")).unwrap()
 }
 
-/// Seeded, so that a failure repeats.
+/// Configures a property test with a fixed seed, so that a failure repeats.
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config {

@@ -1,9 +1,12 @@
+//! Tests playtests inside a game: the rounds that a tester gets, and the log that is written.
+
 use std::path::Path;
 use std::time::Duration;
 
 use lagfair::trial::Score;
 use lagfair_plugin::{Collider, Driver, Mode, Next, Playtest, Settings};
 
+/// The second group's name has a comma, which the log must quote.
 const GROUPS: &str = "
 [[group]]
 name = 'size'
@@ -14,7 +17,8 @@ name = 'speed, of all'
 curve.points = [[100, 0.5]]
 ";
 
-fn sitting(file: &Path, groups: &str, development: bool) -> Driver {
+/// Starts a playtest that logs to `file`. `development` is false for a shipped build.
+fn start_playtest(file: &Path, groups: &str, development: bool) -> Driver {
     let playtest = Playtest { file: file.to_owned(), seed: Some(1), ..Default::default() };
     let settings = Settings {
         development,
@@ -29,31 +33,33 @@ fn sitting(file: &Path, groups: &str, development: bool) -> Driver {
     driver
 }
 
-/// The score tells what the round was really like.
-fn play(driver: &mut Driver) {
+/// Plays one round. Its score is the input delay in ms plus the size, so that the log shows whether
+/// the game really had the logged latency and help.
+fn play_round(driver: &mut Driver) {
     assert_eq!(driver.next_round(), Next::Play);
+    // The tester must not be told the latency.
     assert!(!driver.overlay().contains("ms"));
-    driver
-        .end_round(Ok(driver.input_delay().as_millis() as f64 + driver.player.scale("size", 1.0)));
+    let delay_ms = driver.input_delay().as_millis() as f64;
+    let size = driver.player.scale("size", 1.0);
+    driver.end_round(Ok(delay_ms + size));
 }
 
 #[test]
 fn a_playtest_logs_each_round_as_it_was_played_and_then_ends() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("log.csv");
-    let mut driver = sitting(&file, GROUPS, true);
-    play(&mut driver);
+    let mut driver = start_playtest(&file, GROUPS, true);
+    // The first round is practice. The next has no valid score, so it does not count either.
+    play_round(&mut driver);
     assert_eq!(driver.next_round(), Next::Play);
     driver.end_round(Ok(f64::NAN));
     assert!(driver.take_notices()[0].contains("played again"));
     for round in 1..=15 {
         assert_eq!(driver.overlay(), format!("Playtest: round {round} of 15"));
-        play(&mut driver);
+        play_round(&mut driver);
     }
-    assert_eq!(
-        (driver.next_round(), driver.overlay().as_str()),
-        (Next::Wait, "Playtest finished. Thank you!")
-    );
+    assert_eq!(driver.next_round(), Next::Wait);
+    assert_eq!(driver.overlay().as_str(), "Playtest finished. Thank you!");
     driver.update(Duration::from_secs(4), false);
     assert_eq!(driver.next_round(), Next::Quit);
 
@@ -61,52 +67,75 @@ fn a_playtest_logs_each_round_as_it_was_played_and_then_ends() {
     assert!(log.starts_with(
         "player,round,latency_ms,score,size,\"speed, of all\",attempt_count,attempt_failures\n"
     ));
-    let rows = numbers(&file);
-    assert_eq!(
-        (rows.len(), rows.iter().filter(|row| row[1..4] == [0.0, 1.0, 1.0]).count()),
-        (15, 6)
-    );
+    let rows = logged_rounds(&file);
+    assert_eq!(rows.len(), 15);
+    // Two rounds in every five are local play.
+    let is_local = |row: &&LogRow| row.latency_ms == 0.0 && row.score == 1.0 && row.size == 1.0;
+    assert_eq!(rows.iter().filter(is_local).count(), 6);
     for (row, round) in rows.iter().zip(1..) {
-        assert!(row[0] == f64::from(round) && (row[2] - row[1] - row[3]).abs() < 1e-9, "{log}");
+        assert_eq!(row.round, f64::from(round), "{log}");
+        assert!((row.score - row.latency_ms - row.size).abs() < 1e-9, "{log}");
     }
 }
 
-/// Returns each row without its player: round, latency, score, the groups and the attempts.
-fn numbers(file: &Path) -> Vec<Vec<f64>> {
+/// The columns that the tests look at, in the log of a playtest of [`GROUPS`].
+struct LogRow {
+    round: f64,
+    latency_ms: f64,
+    score: f64,
+    size: f64,
+    attempts: f64,
+    failures: f64,
+}
+
+/// Reads the log of a playtest of [`GROUPS`].
+fn logged_rounds(file: &Path) -> Vec<LogRow> {
     let log = std::fs::read_to_string(file).unwrap();
-    log.lines()
-        .skip(1)
-        .map(|row| row.split(',').skip(1).map(|cell| cell.parse().unwrap()).collect())
-        .collect()
+    let parse = |line: &str| {
+        // The first cell is the player.
+        let cells: Vec<f64> = line.split(',').skip(1).map(|cell| cell.parse().unwrap()).collect();
+        let [round, latency_ms, score, size, _speed, attempts, failures] = cells[..] else {
+            panic!("unexpected columns in {line}")
+        };
+        LogRow { round, latency_ms, score, size, attempts, failures }
+    };
+    log.lines().skip(1).map(parse).collect()
 }
 
 #[test]
-fn a_tester_who_stopped_early_goes_on_from_there() {
+fn a_tester_who_stopped_early_resumes_where_they_left_off() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("log.csv");
-    let mut driver = sitting(&file, GROUPS, true);
-    (0..10).for_each(|_| play(&mut driver));
-    // The seed gives this run the same player.
-    let mut again = sitting(&file, GROUPS, true);
-    play(&mut again);
-    assert_eq!(again.overlay(), "Playtest: round 10 of 15");
+    let mut driver = start_playtest(&file, GROUPS, true);
+    for _ in 0..10 {
+        play_round(&mut driver);
+    }
+    // That was the practice round and nine more. The seed gives the next run the same player, who
+    // starts with a practice round again.
+    let mut resumed = start_playtest(&file, GROUPS, true);
+    play_round(&mut resumed);
+    assert_eq!(resumed.overlay(), "Playtest: round 10 of 15");
 }
 
 #[test]
 fn a_new_tester_starts_near_the_curve_that_earlier_testers_found() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("log.csv");
+    // Earlier testers needed a size of 4 at 150 ms, where the profile has only 1.5.
     let mut earlier = "player,latency_ms,score,size\n".to_owned();
     for player in 0..5 {
         for (latency_ms, size) in [(0.0, 1.0), (150.0, 2.0), (150.0, 6.0), (75.0, 2.0), (75.0, 3.0)]
         {
-            earlier +=
-                &format!("t{player},{latency_ms},{},{size}\n", size / (1.0 + latency_ms / 50.0));
+            let score = size / (1.0 + latency_ms / 50.0);
+            earlier += &format!("t{player},{latency_ms},{score},{size}\n");
         }
     }
     std::fs::write(&file, earlier).unwrap();
-    let mut driver =
-        sitting(&file, "[[group]]\nname = 'size'\ncurve.points = [[150, 1.5]]\nmax = 8", true);
+    let mut driver = start_playtest(
+        &file,
+        "[[group]]\nname = 'size'\ncurve.points = [[150, 1.5]]\nmax = 8",
+        true,
+    );
     for _ in 0..6 {
         assert_eq!(driver.next_round(), Next::Play);
         let trial = driver.trial().unwrap().clone();
@@ -117,32 +146,41 @@ fn a_new_tester_starts_near_the_curve_that_earlier_testers_found() {
 }
 
 #[test]
-fn a_games_own_attempts_are_logged_in_place_of_those_of_its_shapes() {
+fn attempts_that_the_game_reports_replace_those_found_from_its_colliders() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("log.csv");
-    let mut driver = sitting(&file, GROUPS, true);
-    play(&mut driver);
+    let mut driver = start_playtest(&file, GROUPS, true);
+    play_round(&mut driver);
     let ball =
         |id, x, y| Collider { id, centre: [x, y, 0.0], half_size: [1.0, 1.0, 0.0], is_round: true };
     // One bullet is removed as it hits squarely, one misses widely, and one lies still.
-    let pass = |driver: &mut Driver, help_grows| {
+    let play_with_bullets = |driver: &mut Driver, help_grows| {
         assert_eq!(driver.next_round(), Next::Play);
         for step in -8..=8_i8 {
             let near_misses = driver.near_misses().unwrap();
-            let others = [ball(1, step.into(), 4.0), ball(2, 0.0, 2.5), ball(3, step.into(), 0.5)];
-            for other in &others[..if step <= -2 { 3 } else { 2 }] {
+            let missing = ball(1, step.into(), 4.0);
+            let still = ball(2, 0.0, 2.5);
+            let hitting = ball(3, step.into(), 0.5);
+            let bullets =
+                if step <= -2 { vec![missing, still, hitting] } else { vec![missing, still] };
+            for other in &bullets {
                 near_misses.see(&ball(0, 0.0, 0.0), help_grows, other);
             }
             near_misses.end_step();
         }
     };
-    pass(&mut driver, true);
+    play_with_bullets(&mut driver, true);
     driver.end_round(Ok(1.0));
-    pass(&mut driver, false);
-    [0.1, 0.2, -0.3].into_iter().for_each(|miss| driver.note_attempt(miss));
+    play_with_bullets(&mut driver, false);
+    for miss in [0.1, 0.2, -0.3] {
+        driver.note_attempt(miss);
+    }
     driver.end_round(Ok(1.0));
-    let rows = numbers(&file);
-    assert_eq!([&rows[0][5..], &rows[1][5..]], [[2.0, 1.0], [3.0, 0.0]]);
+    let rows = logged_rounds(&file);
+    assert_eq!(rows[0].attempts, 2.0);
+    assert_eq!(rows[0].failures, 1.0);
+    assert_eq!(rows[1].attempts, 3.0);
+    assert_eq!(rows[1].failures, 0.0);
 }
 
 #[test]
@@ -151,16 +189,19 @@ fn a_log_without_a_round_column_is_continued_in_its_own_layout() {
     let file = folder.path().join("log.csv");
     let earlier = "player,latency_ms,score,size,\"speed, of all\"\nab12,0,7,1,1\n";
     std::fs::write(&file, earlier).unwrap();
-    let mut driver = sitting(&file, GROUPS, true);
-    (0..2).for_each(|_| play(&mut driver));
+    let mut driver = start_playtest(&file, GROUPS, true);
+    for _ in 0..2 {
+        play_round(&mut driver);
+    }
     let log = std::fs::read_to_string(&file).unwrap();
+    // The round after the practice round adds one line, with the old five columns.
     assert_eq!(log.strip_prefix(earlier).unwrap().split(',').count(), 5);
 }
 
 #[test]
 fn a_streamed_playtest_adds_only_the_delay_that_is_missing() {
     let folder = tempfile::tempdir().unwrap();
-    let mut driver = sitting(&folder.path().join("log.csv"), GROUPS, true);
+    let mut driver = start_playtest(&folder.path().join("log.csv"), GROUPS, true);
     driver.player.sample(Duration::ZERO, 70.0);
     for _ in 0..16 {
         assert_eq!(driver.next_round(), Next::Play);
@@ -175,7 +216,7 @@ fn another_profiles_log_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("log.csv");
     std::fs::write(&file, "player,latency_ms,score,other\n").unwrap();
-    let mut driver = sitting(&file, GROUPS, true);
+    let mut driver = start_playtest(&file, GROUPS, true);
     assert!(driver.take_notices()[0].contains("other columns"));
     assert_eq!(driver.next_round(), Next::Wait);
     assert_eq!(std::fs::read_to_string(&file).unwrap().lines().count(), 1);
@@ -184,10 +225,12 @@ fn another_profiles_log_is_left_alone() {
 #[test]
 fn a_shipped_build_has_no_playtest_delay_or_overlay() {
     let folder = tempfile::tempdir().unwrap();
-    let mut driver = sitting(&folder.path().join("log.csv"), GROUPS, false);
+    let mut driver = start_playtest(&folder.path().join("log.csv"), GROUPS, false);
     driver.set_input_delay(100.0);
     driver.player.sample(Duration::ZERO, 70.0);
     driver.update(Duration::ZERO, false);
-    assert_eq!((driver.next_round(), driver.input_delay()), (Next::Wait, Duration::ZERO));
-    assert_eq!((driver.overlay().as_str(), folder.path().read_dir().unwrap().count()), ("", 0));
+    assert_eq!(driver.next_round(), Next::Wait);
+    assert_eq!(driver.input_delay(), Duration::ZERO);
+    assert_eq!(driver.overlay().as_str(), "");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

@@ -8,7 +8,9 @@ mod schedule;
 
 use lagfair_study::{Materials, Study};
 
-const HEAD: &str = "version = 1\ntitle = 't'\ngame = 'aim'\nconsent = 'c'\n";
+/// The first four lines of every study in these tests.
+const REQUIRED_KEYS: &str = "version = 1\ntitle = 't'\ngame = 'aim'\nconsent = 'c'\n";
+/// A factor of two latencies, which is enough to make a study valid.
 const LATENCY: &str = "[[factor]]\nname = 'latency_ms'\nlevels = [0, 60]\n";
 
 /// Builds a study of the aim game, which may use a profile called `double`.
@@ -17,9 +19,10 @@ fn try_study(body: &str) -> lagfair_study::Result<Study> {
     let doubling = "version = 1\n[[group]]\nname = 'hitbox'\ncurve.points = [[120, 2]]".to_owned();
     let mut materials = Materials::new(greeting);
     materials.profiles.insert("double".to_owned(), doubling);
-    Study::new(format!("{HEAD}{body}"), materials)
+    Study::new(format!("{REQUIRED_KEYS}{body}"), materials)
 }
 
+/// Builds a study as [`try_study`] does, and panics if it is not valid.
 fn study(body: &str) -> Study {
     try_study(body).unwrap()
 }

@@ -6,6 +6,7 @@ use crate::{LATENCY, try_study};
 
 #[test]
 fn each_error_names_its_place_and_cause() {
+    // These give a study whose second level, or whose only question, has these keys.
     let level = |keys: &str| {
         format!("[[factor]]\nname = 'help'\nlevels = [{{ name = 'a' }}, {{ {keys} }}]")
     };
@@ -21,7 +22,8 @@ fn each_error_names_its_place_and_cause() {
         (level("name = 'b', scales.hitbox = 99"), &["hitbox must be from 1 to 16"]),
         (
             level(
-                "name = 'b', offer = [{ name = 'round_s', text = '', min = 0, max = 9, default = 1 }]",
+                "name = 'b', \
+                 offer = [{ name = 'round_s', text = '', min = 0, max = 9, default = 1 }]",
             ),
             &["offer `round_s`", "from 1"],
         ),
