@@ -1,15 +1,18 @@
-//! Identities between the tests. `lagfair report` is held to SciPy's and pingouin's values.
+//! Checks identities that must hold between the statistical tests. The tests of `lagfair report`
+//! compare the values themselves with SciPy's and pingouin's.
 #![allow(clippy::unwrap_used)]
 
 use lagfair_stats::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+/// Makes a person of each row of scores, all in one group.
 fn people(rows: &[Vec<f64>]) -> Vec<Person> {
     rows.iter().map(|scores| Person { group: Vec::new(), scores: scores.clone() }).collect()
 }
 
-fn rows(conditions: usize) -> impl Strategy<Value = Vec<Vec<f64>>> {
+/// Draws the scores of 4 to 29 people, in this many conditions.
+fn any_rows(conditions: usize) -> impl Strategy<Value = Vec<Vec<f64>>> {
     prop::collection::vec(prop::collection::vec(-50.0..50.0, conditions), 4..30)
 }
 
@@ -22,7 +25,7 @@ proptest! {
     })]
 
     #[test]
-    fn with_two_conditions_f_is_the_square_of_t(rows in rows(2)) {
+    fn with_two_conditions_f_is_the_square_of_t(rows in any_rows(2)) {
         let [a, b] = [0, 1].map(|column| rows.iter().map(|row| row[column]).collect::<Vec<_>>());
         let t = paired_t(&a, &b).unwrap();
         let effects = anova(&people(&rows), &[2], &[]);
@@ -33,21 +36,21 @@ proptest! {
 
     #[test]
     fn neither_a_persons_own_level_nor_the_unit_changes_an_effect(
-        rows in rows(6),
+        rows in any_rows(6),
         unit in 1e-6..1e6,
     ) {
-        let shift = |row: &Vec<f64>| {
-            row.iter().map(|score| (score + 100.0 * row[0]) * unit).collect()
-        };
-        let moved: Vec<Vec<f64>> = rows.iter().map(shift).collect();
-        let [before, after] = [&rows, &moved].map(|rows| anova(&people(rows), &[3, 2], &[]));
+        let shift =
+            |row: &Vec<f64>| row.iter().map(|score| (score + 100.0 * row[0]) * unit).collect();
+        let shifted: Vec<Vec<f64>> = rows.iter().map(shift).collect();
+        let [before, after] = [&rows, &shifted].map(|rows| anova(&people(rows), &[3, 2], &[]));
         prop_assert_eq!(before.len(), 3);
         prop_assert_eq!(after.len(), 3);
         for (before, after) in before.iter().zip(after) {
             prop_assert!((before.p - after.p).abs() < 1e-8);
+            // Greenhouse-Geisser's epsilon is at least 1 / df, and no effect here has more than 2.
             prop_assert!((0.5..=1.0).contains(&after.sphericity.unwrap().epsilon));
         }
-        prop_assert_eq!(friedman(&rows), friedman(&moved));
+        prop_assert_eq!(friedman(&rows), friedman(&shifted));
     }
 
     #[test]
@@ -63,6 +66,7 @@ proptest! {
 
 #[test]
 fn data_with_no_spread_or_one_person_gives_no_test() {
+    // The people differ, but each condition changes everyone's score by the same amount.
     let flat = vec![vec![0.1, 0.4, 0.7], vec![0.2, 0.5, 0.8], vec![0.3, 0.6, 0.9]];
     assert_eq!(anova(&people(&flat), &[3], &[]), []);
     assert_eq!(anova(&people(&flat[..1]), &[3], &[]), []);

@@ -4,12 +4,14 @@
 use lagfair_table::{Column, Decimal, Table, TableError};
 use proptest::prelude::*;
 
+/// Reads the columns `player`, `lag_ms` and `score`, which get the indices 0, 1 and 2.
 fn read_as(bytes: &[u8], decimal: Option<Decimal>) -> Result<Table, TableError> {
     let columns =
         [Column::label(["player"]), Column::number(["lag_ms"]), Column::number(["score"])];
     Table::read("log.csv", bytes, &columns, decimal)
 }
 
+/// Reads a table that must be refused, and returns the error's message.
 fn error_of(text: &str) -> String {
     read_as(text.as_bytes(), None).unwrap_err().to_string()
 }
@@ -21,18 +23,26 @@ fn every_usual_form_gives_the_same_table() {
     let forms: [Vec<u8>; 14] = [
         clean.into(),
         utf16,
+        // Other line ends and separators.
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
         clean.replace('\n', "\r").into(),
         clean.replace(',', "\t").trim_end().into(),
         clean.replace(',', " | ").into(),
         clean.replace(',', "   ").into(),
+        // A title and a row of totals.
         format!("Mean score by player and lag_ms\n\n{clean}Total,187.5,1204\n").into(),
+        // A spreadsheet's export with decimal commas, other capitals and a typographic minus.
         "sep=;\nPlayer;Lag (ms);SCORE;\nA;62,5;1.200;\n;;;\nb;0;\u{2212}3;\n a ;125;7;\n".into(),
+        // Another order of columns, quoted cells and units.
         "score,note,player,lag_ms\n\"1,200\",\"x,\ny\",a,62.5 ms\n-3,,b,0ms\n7,,a,125 ms\n".into(),
+        // A comment and a repeated header.
         "player,lag_ms,score\na,62.5,1.2e3\n# break\nplayer,lag_ms,score\nb,0,-3\na,125,+7\n"
             .into(),
+        // A missing value, and a last line that was cut short.
         "player,lag_ms,score\na,62.5,1 200\nc,60,NA\nb,0,-3\na,125,7\nd,6".into(),
+        // Names that are not UTF-8.
         b"player,lag_ms,score\nZo\xeb,62.5,1200\nZo\xe9,0,-3\nZo\xeb,125,7\n".into(),
+        // Empty lines.
         format!("\n\n{}", clean.replace('\n', "\n\n")).into(),
     ];
     for form in forms {
@@ -79,6 +89,7 @@ fn an_error_names_its_line_and_cause() {
             "notes\nplayer,lag_ms,scores\n".to_owned(),
             "line 2: unknown column `score`: did you mean `scores`?",
         ),
+        // This is how a zip file starts, and so a spreadsheet's own file.
         ("PK\x03\x04".to_owned(), "save it as CSV"),
         (String::new(), "empty"),
     ] {
@@ -87,7 +98,7 @@ fn an_error_names_its_line_and_cause() {
 }
 
 #[test]
-fn a_file_past_the_limit_is_refused_unread() {
+fn a_file_over_the_size_limit_is_refused_without_being_read() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(lagfair_table::MAX_BYTES + 1).unwrap();
     assert!(Table::open(file.path(), &[], None).unwrap_err().cause.contains("at most 1 GiB"));
@@ -112,16 +123,21 @@ proptest! {
     #[test]
     fn numbers_survive_any_separator_and_mark(
         values in prop::collection::vec(-1e9..1e9_f64, 1..20),
-        (separator, mark) in prop::sample::select(vec![(",", "."), (";", ","), ("\t", ","), (" ", "."), ("|", ".")]),
+        (separator, mark) in prop::sample::select(vec![
+            (",", "."), (";", ","), ("\t", ","), (" ", "."), ("|", "."),
+        ]),
     ) {
         let rows: String = values.iter().map(|value| format!("a/0.5/{value}\n")).collect();
-        let text = format!("player/lag_ms/score\n{rows}").replace('.', mark).replace('/', separator);
+        let text =
+            format!("player/lag_ms/score\n{rows}").replace('.', mark).replace('/', separator);
         let table = read_as(text.as_bytes(), None).unwrap();
         prop_assert_eq!(table.numbers(2), values);
     }
 
     #[test]
-    fn junk_is_refused_or_gives_finite_columns_of_one_length(junk in "[0-9a,.;\"\r\n e\u{2212}%-]{0,60}") {
+    fn junk_is_refused_or_gives_finite_columns_of_one_length(
+        junk in "[0-9a,.;\"\r\n e\u{2212}%-]{0,60}",
+    ) {
         if let Ok(table) = read_as(format!("player,lag_ms,score\na,1,2\n{junk}").as_bytes(), None) {
             prop_assert_eq!(table.labels(0).len(), table.numbers(2).len());
             prop_assert!(table.numbers(1).iter().all(|value| value.is_finite()));
@@ -131,15 +147,21 @@ proptest! {
 
 #[test]
 fn spellings_of_one_label_are_one_label() {
+    // The first three differ only in capitals, punctuation and Unicode form. The last has no
+    // accent.
     let text = "n,help\n1,Aid\u{e9}\n2,aide\u{301}.\n3,\u{ff41}ID\u{c9}\n4,aide\n";
     let table = Table::read("t", text.as_bytes(), &[Column::label(["help"])], None).unwrap();
     assert_eq!(table.labels(0), [0, 0, 0, 1]);
 }
 
 #[test]
-fn an_empty_column_is_named_and_endless_rows_are_refused() {
+fn an_empty_column_is_named_in_the_error() {
     let error = read_as(&b"player,lag_ms,score\na,1,\nb,2,\n"[..], None).unwrap_err();
     assert!(error.cause.contains("under `score`"), "{error}");
+}
+
+#[test]
+fn a_table_with_too_many_lines_is_refused() {
     let text = format!("player,lag_ms,score\na,1,2{}a,1,2\n", "\n".repeat(20_000_000));
     assert!(read_as(text.as_bytes(), None).unwrap_err().cause.contains("at most 20000000 lines"));
 }
