@@ -1,30 +1,41 @@
-//! Lagfair's reference games: deterministic, headless, each with its simulated player.
+//! Six small games that come with Lagfair, each with its own simulated players.
 //!
-//! Each reads its scaled values from a [`lagfair::Compensator`], as any game would, and answers
-//! [trials](lagfair::trial).
+//! Each game reads its scaled values from a [`lagfair::Compensator`], as any game would. It reads
+//! no clock or input device, so the same seed always gives the same round. There are two ways to
+//! play one:
+//!
+//! - [`by_name`] gives a game that plays [trials](lagfair::trial) as fast as it can, with nothing
+//!   drawn. Calibrations and simulations use this.
+//! - [`live::Round`] plays the same rules in real time, for a person to play or to watch.
+//!
+//! The [`tasks`] module repeats three studies of people, to test the simulated players.
 //!
 //! ```
 //! use lagfair::trial::Trial;
 //!
 //! let flappy = lagfair_games::by_name("flappy")?;
-//! let outcome = flappy.play(&Trial { seed: 7, player: 3, latency_ms: 60.0, ..Default::default() })?;
+//! let trial = Trial { seed: 7, player: 3, latency_ms: 60.0, ..Default::default() };
+//! let outcome = flappy.play(&trial)?;
 //! assert!((0.0..=100.0).contains(&outcome.score));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Every game's folder has the same layout. `mod.rs` declares the game and plays a trial, `live.rs`
+// plays it in real time, and `about.rs` holds the words that players see. The other files are the
+// game's rules and its bot.
 mod aim;
 mod flappy;
-mod helping;
+mod input_delay;
 pub mod live;
 mod mouse;
 mod pong;
 mod reference;
 mod rhythm;
+mod round_help;
 mod spectres;
 mod tanks;
 pub mod tasks;
 mod trials;
-mod wire;
 
 use lagfair::UnknownName;
 pub use reference::{

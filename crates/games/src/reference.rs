@@ -5,12 +5,20 @@ use std::sync::LazyLock;
 use lagfair::Profile;
 use lagfair::trial::{Game, Greeting, Outcome};
 
-use crate::live::game::Start;
+use crate::live::game::StartFn;
 
 /// A game that several threads can play at once.
 pub type SharedGame = Box<dyn Game + Send + Sync>;
 
 /// One of the games that come with Lagfair: how to play it, and the words that describe it.
+///
+/// ```
+/// let pong = lagfair_games::find("pong")?;
+/// let river = pong.technique("river").expect("Pong has a river");
+/// let profile = lagfair::Profile::from_toml(river.profile)?;
+/// assert!(pong.unused_parts(&profile).is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct ReferenceGame {
     /// The game's name, as in its greeting and on the command line.
@@ -29,9 +37,10 @@ pub struct ReferenceGame {
     pub comparison: Option<ComparisonPlan>,
     /// Makes the headless game, which answers trials.
     pub(crate) headless: fn() -> SharedGame,
+    /// The game's attributes, scores and settings.
     pub(crate) greeting: &'static LazyLock<Greeting>,
     /// Starts a round in real time.
-    pub(crate) start: Start,
+    pub(crate) start: StartFn,
 }
 
 /// One kind of help in a reference game, with the profile that Lagfair ships for it.
@@ -39,11 +48,11 @@ pub struct ReferenceGame {
 pub struct Technique {
     /// The technique's name, as on the command line and in study files.
     pub name: &'static str,
-    /// What a page calls it.
+    /// The name that a web page shows for the technique.
     pub label: &'static str,
-    /// What it does for the player, as a sentence.
+    /// What the technique does for the player, as a sentence.
     pub about: &'static str,
-    /// The text of its profile.
+    /// The TOML text of the profile that gives this help.
     pub profile: &'static str,
 }
 
@@ -52,20 +61,20 @@ pub struct Technique {
 pub struct AttributeLabel {
     /// The attribute's name in the greeting and in profiles.
     pub name: &'static str,
-    /// Its plain name.
+    /// The name that a web page shows for the attribute.
     pub label: &'static str,
-    /// The unit of its factor or offset.
+    /// The unit of the attribute's factor or offset.
     pub unit: Unit,
 }
 
 /// One number that tells how a round went.
 #[derive(Debug)]
 pub struct Figure {
-    /// The metric that it shows, or `None` for the score.
+    /// The name of the metric that the figure shows, or `None` if it shows the score.
     pub metric: Option<&'static str>,
-    /// Its plain name.
+    /// The name that the card of results shows for the figure.
     pub label: &'static str,
-    /// Its unit.
+    /// The unit in which the figure is written.
     pub unit: Unit,
 }
 
@@ -76,7 +85,7 @@ pub enum Unit {
     Count,
     /// A share from 0 to 1, which is written as a percentage.
     Share,
-    /// A multiple of the designed value.
+    /// A multiple of the base value.
     Times,
     /// A time in milliseconds.
     Milliseconds,
@@ -87,9 +96,9 @@ pub enum Unit {
 pub struct ComparisonPlan {
     /// The setting that decides how long a round is.
     pub length_setting: &'static str,
-    /// That setting's value for the practice round.
+    /// The value of the length setting for the practice round.
     pub practice_length: f64,
-    /// That setting's value for the rounds that count.
+    /// The value of the length setting for the rounds that count.
     pub round_length: f64,
     /// The index in [`ReferenceGame::figures`] of the figure that the usual technique's profile
     /// was calibrated to restore.
@@ -133,10 +142,12 @@ impl AttributeLabel {
 }
 
 impl Figure {
+    /// Describes the game's score.
     pub(crate) const fn score(label: &'static str, unit: Unit) -> Self {
         Self { metric: None, label, unit }
     }
 
+    /// Describes the metric called `name`.
     pub(crate) const fn metric(name: &'static str, label: &'static str, unit: Unit) -> Self {
         Self { metric: Some(name), label, unit }
     }

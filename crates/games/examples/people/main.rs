@@ -1,15 +1,26 @@
-//! Sets the simulated players beside the people of three studies.
+//! Compares the simulated players with the people of three studies, and fits their traits.
 //!
-//!     cargo run --release -p lagfair-games --example people                 # today's traits
+//!     cargo run --release -p lagfair-games --example people                 # compare them
 //!     cargo run --release -p lagfair-games --example people -- fit          # fit them again
 //!     cargo run --release -p lagfair-games --example people -- leave-out    # predict each study
 
 mod figures;
 mod fit;
+mod juke;
+mod puck_hunt;
+mod timed_presses;
 
-use figures::Study;
+use std::ops::Range;
+
+use figures::{Study, mean};
 use fit::{Trait, fit};
+use juke::{AIM_ROUNDS, JUKE};
 use lagfair_players::Population;
+use puck_hunt::PUCK_HUNT;
+use timed_presses::TIMED_PRESSES;
+
+/// The numbers of the simulated people in a comparison. No fit uses these people.
+const COMPARED_PEOPLE: Range<u32> = 10_000..12_000;
 
 /// Lists traits as `field = starting value`.
 macro_rules! traits {
@@ -22,7 +33,7 @@ macro_rules! traits {
     };
 }
 
-const AIMING: &[Trait] = traits![
+const AIMING_TRAITS: &[Trait] = traits![
     typical.aiming.adaptation = 0.7,
     typical.aiming.first_move_s = 0.3,
     typical.aiming.horizon_s = 0.125,
@@ -43,19 +54,14 @@ const AIMING: &[Trait] = traits![
 ];
 
 /// Only whole rounds depend on this, so it is fitted after the rest.
-const ROUNDS: &[Trait] = traits![typical.aiming.refocus_s = 0.25,];
+const ROUND_TRAITS: &[Trait] = traits![typical.aiming.refocus_s = 0.25,];
 
-const TIMING: &[Trait] = traits![
+const TIMING_TRAITS: &[Trait] = traits![
     typical.timing.viewing_s = 0.25,
     typical.timing.beat_spread_s = 0.1,
     differences.timing = 0.3,
     differences.rhythm = 0.5,
 ];
-
-const JUKE: (&str, Study) = ("Juke", figures::juke);
-const AIM_ROUNDS: (&str, Study) = ("Aim rounds", figures::aim_rounds);
-const PUCK_HUNT: (&str, Study) = ("Puck Hunt", figures::puck_hunt);
-const TIMED_PRESSES: (&str, Study) = ("Timed presses", figures::timed_presses);
 
 fn main() {
     match std::env::args().nth(1).as_deref() {
@@ -65,41 +71,42 @@ fn main() {
             }
         }
         Some("fit") => {
-            fit_and_compare(AIMING, &[JUKE.1, PUCK_HUNT.1], &[JUKE, PUCK_HUNT]);
-            fit_and_compare(ROUNDS, &[AIM_ROUNDS.1], &[AIM_ROUNDS]);
-            fit_and_compare(TIMING, &[TIMED_PRESSES.1], &[TIMED_PRESSES]);
+            fit_and_compare(AIMING_TRAITS, &[JUKE, PUCK_HUNT], &[JUKE, PUCK_HUNT]);
+            fit_and_compare(ROUND_TRAITS, &[AIM_ROUNDS], &[AIM_ROUNDS]);
+            fit_and_compare(TIMING_TRAITS, &[TIMED_PRESSES], &[TIMED_PRESSES]);
         }
         Some("leave-out") => {
-            fit_and_compare(AIMING, &[PUCK_HUNT.1], &[JUKE]);
-            fit_and_compare(AIMING, &[JUKE.1], &[PUCK_HUNT]);
+            fit_and_compare(AIMING_TRAITS, &[PUCK_HUNT], &[JUKE]);
+            fit_and_compare(AIMING_TRAITS, &[JUKE], &[PUCK_HUNT]);
         }
         Some(other) => eprintln!("`{other}` is neither `fit` nor `leave-out`"),
     }
 }
 
-fn fit_and_compare(traits: &[Trait], fitted: &[Study], compared: &[(&str, Study)]) {
-    let mut population = fit(traits, fitted);
-    for each in traits {
-        println!("{} = {:.3}", each.name, (each.field)(&mut population));
+/// Fits `traits` to some studies, prints them, and compares the result with some studies.
+fn fit_and_compare(traits: &[Trait], fitted_to: &[Study], compared_with: &[Study]) {
+    let mut population = fit(traits, fitted_to);
+    for fitted in traits {
+        println!("{} = {:.3}", fitted.name, (fitted.field)(&mut population));
     }
-    for &study in compared {
+    for &study in compared_with {
         compare(&population, study);
     }
 }
 
-/// Prints how far each simulated figure is from the people's, for people whom no fit has seen.
-fn compare(population: &Population, (name, study): (&str, Study)) {
-    let figures = study(population, 10_000..12_000);
-    let error = |figure: &figures::Figure| (figure.simulated / figure.people - 1.0) * 100.0;
-    let mean_error =
-        figures.iter().map(|each| error(each).abs()).sum::<f64>() / figures.len() as f64;
-    let close = figures.iter().filter(|each| error(each).abs() <= 10.0).count();
-    println!(
-        "{name}: {mean_error:.1}% off on average, and {close} of {} within 10%",
-        figures.len()
-    );
-    for row in figures.chunk_by(|a, b| a.name == b.name) {
-        let cells: Vec<String> = row.iter().map(|each| format!("{:+4.0}%", error(each))).collect();
-        println!("  {:52} {}", row[0].name, cells.join(" "));
+/// Prints how far each simulated figure is from that of the study's people.
+fn compare(population: &Population, study: Study) {
+    let rows = (study.simulate)(population, COMPARED_PEOPLE);
+    let percent_off = |ratio: &f64| (ratio - 1.0) * 100.0;
+    let errors: Vec<f64> =
+        rows.iter().flat_map(|row| &row.ratios).map(|ratio| percent_off(ratio).abs()).collect();
+    let close = errors.iter().filter(|&&error| error <= 10.0).count();
+    let total = errors.len();
+    let mean_error = mean(errors);
+    println!("{}: {mean_error:.1}% off on average, and {close} of {total} within 10%", study.name);
+    for row in &rows {
+        let cells: Vec<String> =
+            row.ratios.iter().map(|ratio| format!("{:+4.0}%", percent_off(ratio))).collect();
+        println!("  {:52} {}", row.name, cells.join(" "));
     }
 }

@@ -1,13 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
-use std::sync::LazyLock;
-
-use lagfair::trial::Greeting;
-
-use super::{Aim, live};
+use super::{Aim, GREETING, live};
 use crate::reference::{AttributeLabel, ComparisonPlan, Figure, ReferenceGame, Technique, Unit};
-
-static GREETING: LazyLock<Greeting> = LazyLock::new(|| Aim::default().0);
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "aim",
@@ -32,7 +26,7 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
         round_length: 25.0,
         restored_figure: 1,
     }),
-    headless: || Box::new(Aim::default()),
+    headless: || Box::new(Aim),
     greeting: &GREETING,
     start: live::start,
 };

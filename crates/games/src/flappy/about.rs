@@ -1,13 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
-use std::sync::LazyLock;
-
-use lagfair::trial::Greeting;
-
-use super::{Flappy, live};
+use super::{Flappy, GREETING, live};
 use crate::reference::{AttributeLabel, Figure, ReferenceGame, Technique, Unit};
-
-static GREETING: LazyLock<Greeting> = LazyLock::new(|| Flappy::default().0);
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "flappy",
@@ -24,7 +18,7 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
         Figure::metric("flaps", "flaps", Unit::Count),
     ],
     comparison: None,
-    headless: || Box::new(Flappy::default()),
+    headless: || Box::new(Flappy),
     greeting: &GREETING,
     start: live::start,
 };

@@ -1,129 +1,165 @@
-//! The course in real time.
+//! Flappy Bird in real time. The original's tall screen is drawn in the middle of the canvas.
 
 use glam::{Vec2, vec2};
 use lagfair::Compensator;
 use lagfair::trial::{Outcome, Trial};
 
+use super::GREETING;
 use super::course::{
-    BIRD_HEIGHT, BIRD_LEFT, BIRD_WIDTH, GAP, GROUND, PIPE_SPEED, PIPE_WIDTH, Pipe, SCREEN_WIDTH,
+    BIRD_HEIGHT, BIRD_LEFT, BIRD_WIDTH, Course, GROUND_Y, PIPE_SPEED, PIPE_WIDTH, Pipe,
+    SCREEN_WIDTH,
 };
 use super::flight::{FLAP_SPEED, GRAVITY};
+use super::help::{GAP, Help};
 use super::replay::Replay;
-use super::{Course, Flappy, Help};
 use crate::live::canvas::{AMBER, CORAL, Colour, LIME, NIGHT, SIZE, WHITE};
-use crate::live::{Canvas, Hands, Live, Pilot, Started, hud};
+use crate::live::hud::{self, Readout};
+use crate::live::{Canvas, InputState, LiveGame, Pilot, StartResult};
 use crate::trials;
 
-const ZOOM: f32 = SIZE.y / 512.0;
+const SCREEN_HEIGHT: f32 = 512.0;
+/// The number of the canvas's pixels in one of the original's.
+const ZOOM: f32 = SIZE.y / SCREEN_HEIGHT;
+/// The width of the canvas on each side of the original's screen.
 const MARGIN: f32 = (SIZE.x - ZOOM * SCREEN_WIDTH as f32) / 2.0;
-const BIRD: Vec2 = Vec2::new(BIRD_WIDTH as f32 * ZOOM, BIRD_HEIGHT as f32 * ZOOM);
-const DUSK: Colour = Colour::rgb(0xf7a072);
+const BIRD_SIZE: Vec2 = Vec2::new(BIRD_WIDTH as f32 * ZOOM, BIRD_HEIGHT as f32 * ZOOM);
+const HORIZON_Y: f32 = ZOOM * GROUND_Y as f32;
+/// An upper pipe starts above the screen, so that its round corners do not show.
+const PIPE_TOP_Y: f64 = -20.0;
 
-struct LiveCourse {
+const SKY_COLOUR: Colour = Colour::rgb(0x2b3a82);
+const DUSK_COLOUR: Colour = Colour::rgb(0xf7a072);
+const SUN_COLOUR: Colour = Colour::rgb(0xffe3b0);
+const FAR_HILLS_COLOUR: Colour = Colour::rgb(0x8a5f8f);
+const NEAR_HILLS_COLOUR: Colour = Colour::rgb(0x4d4079);
+const GROUND_COLOUR: Colour = Colour::rgb(0x2d2648);
+const PIPE_COLOUR: Colour = Colour::rgb(0x1f8f7a);
+const WING_COLOUR: Colour = Colour::rgb(0xd9822b);
+
+struct LiveFlappy {
     course: Course,
-    /// A simulated player's flaps, unless a person plays.
+    /// A simulated player's flaps, or `None` if a person plays.
     replay: Option<Replay>,
-    /// The course forgets a pipe once the bird is past it, while it is still in view.
-    passed: Option<Pipe>,
+    /// The last pipe that the bird left behind. The course forgets it while it is still in view.
+    passed_pipe: Option<Pipe>,
 }
 
-pub(super) fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> Started {
-    let [spread_ms] = trials::settings(&Flappy::default().0, trial)?;
-    let course = Course::new(trial.seed, player);
+/// Starts a round in real time.
+pub(super) fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> StartResult {
+    let [timing_spread_ms] = trials::read_settings(&GREETING, trial)?;
+    let help = Help::new(player);
+    let course = Course::new(trial.seed, help);
     let replay = (pilot == Pilot::Simulated)
-        .then(|| Replay::new(course.clone(), trial, spread_ms, Help::of(player)));
-    Ok(Box::new(LiveCourse { course, replay, passed: None }))
+        .then(|| Replay::new(course.clone(), trial, timing_spread_ms, help));
+    Ok(Box::new(LiveFlappy { course, replay, passed_pipe: None }))
 }
 
-fn place(x: f64, y: f64) -> Vec2 {
+/// Converts a position on the original's screen.
+fn to_canvas(x: f64, y: f64) -> Vec2 {
     vec2(MARGIN + ZOOM * x as f32, ZOOM * y as f32)
 }
 
-impl LiveCourse {
-    /// The bird's middle, this long from now if it does not flap.
-    fn bird(&self, ahead_s: f64) -> Vec2 {
+impl LiveFlappy {
+    /// Returns the bird's centre on the canvas, `ahead_s` from now if it does not flap.
+    fn bird_centre(&self, ahead_s: f64) -> Vec2 {
         let view = self.course.view();
-        place(BIRD_LEFT, view.arc.y(view.physics, view.at_s + ahead_s)) + BIRD / 2.0
+        let y = view.trajectory.y(view.physics, view.time_s + ahead_s);
+        to_canvas(BIRD_LEFT, y) + BIRD_SIZE / 2.0
     }
 
-    fn draw_land(&self, canvas: &mut Canvas) {
-        let ground = ZOOM * GROUND as f32;
-        let flown = (self.course.view().at_s * PIPE_SPEED) as f32 * ZOOM;
-        canvas.sky(0.0, ground, Colour::rgb(0x2b3a82), DUSK);
-        canvas.disc(vec2(580.0, 330.0), 46.0, Colour::rgb(0xffe3b0));
-        for (pace, height, colour) in [(0.1, 130.0, 0x8a5f8f), (0.3, 70.0, 0x4d4079)] {
-            let ridge = |step: u8| {
-                let x = 20.0 * f32::from(step) - (pace * flown) % 20.0;
-                let along = (x + pace * flown + height) / height;
-                vec2(
-                    x,
-                    ground
-                        - height
-                            * (0.7 + 0.25 * libm::sinf(along) + 0.12 * libm::sinf(2.7 * along)),
-                )
-            };
-            let feet = [vec2(SIZE.x, ground), vec2(0.0, ground)];
-            canvas.polygon((0..=49).map(ridge).chain(feet), Colour::rgb(colour));
-        }
-        canvas.sky(ground, SIZE.y, Colour::rgb(0x2d2648), NIGHT);
-        canvas.dots(
-            (0..26_u8).map(|step| vec2(40.0 * f32::from(step) - flown % 40.0, ground + 16.0)),
-            3.0,
-            DUSK.faded(0.5),
-        );
+    fn draw_landscape(&self, canvas: &mut Canvas) {
+        let scroll_px = (self.course.view().time_s * PIPE_SPEED) as f32 * ZOOM;
+        canvas.gradient(0.0, HORIZON_Y, SKY_COLOUR, DUSK_COLOUR);
+        canvas.disc(vec2(580.0, 330.0), 46.0, SUN_COLOUR);
+        // Things that are further away scroll more slowly.
+        draw_hills(canvas, 0.1 * scroll_px, 130.0, FAR_HILLS_COLOUR);
+        draw_hills(canvas, 0.3 * scroll_px, 70.0, NEAR_HILLS_COLOUR);
+        canvas.gradient(HORIZON_Y, SIZE.y, GROUND_COLOUR, NIGHT);
+        let spacing = 40.0;
+        let pebbles = (0..26_u8)
+            .map(|index| vec2(spacing * f32::from(index) - scroll_px % spacing, HORIZON_Y + 16.0));
+        canvas.discs(pebbles, 3.0, DUSK_COLOUR.with_opacity(0.5));
     }
 
     fn draw_pipe(&self, canvas: &mut Canvas, pipe: &Pipe, hitboxes: bool) {
-        let left = BIRD_LEFT + BIRD_WIDTH + (pipe.enter_s - self.course.view().at_s) * PIPE_SPEED;
-        for (from, to) in [(-20.0, pipe.highest_y), (pipe.lowest_y + BIRD_HEIGHT, GROUND)] {
-            let at = place(left, from);
-            let size = ZOOM * vec2(PIPE_WIDTH as f32, (to - from).max(0.0) as f32);
-            canvas.rect(at, size, 5.0, Colour::rgb(0x1f8f7a));
-            canvas.rect(at + vec2(8.0, 0.0), size.with_x(11.0), 0.0, WHITE.faded(0.18));
+        let arrives_in_s = pipe.enter_s - self.course.view().time_s;
+        let left = BIRD_LEFT + BIRD_WIDTH + arrives_in_s * PIPE_SPEED;
+        let upper = PIPE_TOP_Y..pipe.highest_y;
+        let lower = pipe.lowest_y + BIRD_HEIGHT..GROUND_Y;
+        for extent in [upper, lower] {
+            let top_left = to_canvas(left, extent.start);
+            let size = ZOOM * vec2(PIPE_WIDTH as f32, (extent.end - extent.start).max(0.0) as f32);
+            canvas.rect(top_left, size, 5.0, PIPE_COLOUR);
+            let highlight = top_left + vec2(8.0, 0.0);
+            canvas.rect(highlight, size.with_x(11.0), 0.0, WHITE.with_opacity(0.18));
             if hitboxes {
-                canvas.outline(at, size, 0.0, 2.0, LIME);
+                canvas.outline(top_left, size, 2.0, LIME);
             }
         }
     }
 
     fn draw_bird(&self, canvas: &mut Canvas) {
-        let middle = self.bird(0.0);
         let view = self.course.view();
-        let tilt = Vec2::from_angle(((self.bird(0.01).y - middle.y) / 7.0).clamp(-0.45, 0.6));
-        let at = |x, y| middle + tilt.rotate(vec2(x, y));
-        let body = (0..16_u8).map(|step| Vec2::from_angle(0.393 * f32::from(step)) * BIRD / 2.0);
-        let wing = (60.0 * (view.at_s - view.arc.from_s) as f32).min(20.0);
-        canvas.polygon([at(15.0, -3.0), at(28.0, 2.0), at(15.0, 7.0)], CORAL);
-        canvas.polygon(body.map(|edge| at(edge.x, edge.y)), AMBER);
-        canvas
-            .polygon([at(-14.0, 1.0), at(3.0, 1.0), at(-13.0, 11.0 - wing)], Colour::rgb(0xd9822b));
-        canvas.disc(at(9.0, -5.0), 5.0, WHITE);
-        canvas.disc(at(11.0, -5.0), 2.3, NIGHT);
+        let centre = self.bird_centre(0.0);
+        // The bird points the way it is going, and its wing lifts after each flap.
+        let sink_px = self.bird_centre(0.01).y - centre.y;
+        let rotation = Vec2::from_angle((sink_px / 7.0).clamp(-0.45, 0.6));
+        let since_flap_s = (view.time_s - view.trajectory.start_s) as f32;
+        let wing_lift = (60.0 * since_flap_s).min(20.0);
+
+        let on_bird = |offset: Vec2| centre + rotation.rotate(offset);
+        let beak = [vec2(15.0, -3.0), vec2(28.0, 2.0), vec2(15.0, 7.0)];
+        let sixteenth_turn = 0.393;
+        let body = (0..16_u8)
+            .map(|corner| Vec2::from_angle(sixteenth_turn * f32::from(corner)) * BIRD_SIZE / 2.0);
+        let wing = [vec2(-14.0, 1.0), vec2(3.0, 1.0), vec2(-13.0, 11.0 - wing_lift)];
+        let eye = vec2(9.0, -5.0);
+        let pupil = vec2(11.0, -5.0);
+        canvas.polygon(beak.map(on_bird), CORAL);
+        canvas.polygon(body.map(on_bird), AMBER);
+        canvas.polygon(wing.map(on_bird), WING_COLOUR);
+        canvas.disc(on_bird(eye), 5.0, WHITE);
+        canvas.disc(on_bird(pupil), 2.3, NIGHT);
     }
 }
 
-impl Live for LiveCourse {
-    fn advance_to(&mut self, now_s: f64, _: &Hands, player: &Compensator) {
-        let nearest = self.course.view().pipes.first().copied();
-        let help = Help::of(player);
+/// Draws a range of hills, whose outline is the sum of two sine waves.
+fn draw_hills(canvas: &mut Canvas, scroll_px: f32, height: f32, colour: Colour) {
+    let spacing = 20.0;
+    let outline = (0..=49_u8).map(|index| {
+        let x = spacing * f32::from(index) - scroll_px % spacing;
+        let phase = (x + scroll_px + height) / height;
+        let share = 0.7 + 0.25 * libm::sinf(phase) + 0.12 * libm::sinf(2.7 * phase);
+        vec2(x, HORIZON_Y - height * share)
+    });
+    let base = [vec2(SIZE.x, HORIZON_Y), vec2(0.0, HORIZON_Y)];
+    canvas.polygon(outline.chain(base), colour);
+}
+
+impl LiveGame for LiveFlappy {
+    fn advance_to(&mut self, now_s: f64, _: &InputState, player: &Compensator) {
+        let nearest_pipe = self.course.view().pipes.first().copied();
+        let help = Help::new(player);
         match &mut self.replay {
             Some(replay) => {
-                while let Some(flap_s) = replay.next_flap_s(now_s, help) {
+                while let Some(flap_s) = replay.take_due_flap(now_s, help) {
                     self.course.advance_to(flap_s);
                     self.course.flap();
-                    self.course.follow(help);
+                    self.course.set_help(help);
                 }
             }
+            // The gaps can change at once, but gravity must wait for the person's next flap.
             None => self.course.set_gap(help.gap),
         }
         self.course.advance_to(now_s);
-        self.passed =
-            nearest.filter(|pipe| pipe.leave_s <= self.course.view().at_s).or(self.passed);
+        if nearest_pipe.is_some_and(|pipe| pipe.leave_s <= self.course.view().time_s) {
+            self.passed_pipe = nearest_pipe;
+        }
     }
 
     fn fire(&mut self, player: &Compensator) {
         self.course.flap();
-        self.course.follow(Help::of(player));
+        self.course.set_help(Help::new(player));
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -131,26 +167,31 @@ impl Live for LiveCourse {
     }
 
     fn draw(&self, canvas: &mut Canvas, _: &Compensator, hitboxes: bool) {
-        self.draw_land(canvas);
-        for pipe in self.passed.iter().chain(self.course.view().pipes) {
+        self.draw_landscape(canvas);
+        for pipe in self.passed_pipe.iter().chain(self.course.view().pipes) {
             self.draw_pipe(canvas, pipe, hitboxes);
         }
         self.draw_bird(canvas);
         if hitboxes {
-            canvas.outline(self.bird(0.0) - BIRD / 2.0, BIRD, 0.0, 2.0, LIME);
+            canvas.outline(self.bird_centre(0.0) - BIRD_SIZE / 2.0, BIRD_SIZE, 2.0, LIME);
         }
-        // Seeing further ahead than the original's screen would make it another game.
+        // The margins are covered, since seeing further ahead would make it another game.
         for left in [0.0, SIZE.x - MARGIN] {
             canvas.rect(vec2(left, 0.0), SIZE.with_x(MARGIN), 0.0, NIGHT);
         }
-        hud::figures(canvas, &[("pipes", self.course.score().to_string())]);
+        hud::draw_readouts(canvas, &[Readout::new("pipes", self.course.score())]);
     }
 
-    fn focus(&self) -> Option<Vec2> {
-        Some(self.bird(0.0))
+    fn ghost_anchor(&self) -> Option<Vec2> {
+        Some(self.bird_centre(0.0))
     }
 
-    fn bases(&self) -> Vec<(&'static str, f64)> {
-        vec![("gravity", GRAVITY), ("flap", FLAP_SPEED), ("gap", GAP)]
+    fn base_value(&self, attribute: &str) -> Option<f64> {
+        match attribute {
+            "gravity" => Some(GRAVITY),
+            "flap" => Some(FLAP_SPEED),
+            "gap" => Some(GAP),
+            _ => None,
+        }
     }
 }

@@ -1,11 +1,14 @@
-//! A display list. Places are in pixels from the top left of a 960 x 640 picture.
+//! A frame as a list of shapes, which the browser draws.
+//!
+//! Positions are in pixels from the top left corner of a 960 x 640 picture.
 
 use glam::Vec2;
 use serde::Serialize;
 
+/// The picture's width and height in pixels.
 pub(crate) const SIZE: Vec2 = Vec2::new(960.0, 640.0);
 
-/// Red, green, blue and opacity, a byte each from the highest.
+/// A colour with its opacity, packed as `0xRRGGBBAA`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct Colour(pub u32);
 
@@ -16,156 +19,223 @@ pub(crate) const AMBER: Colour = Colour::rgb(0xffc247);
 pub(crate) const CORAL: Colour = Colour::rgb(0xff6b6b);
 pub(crate) const MINT: Colour = Colour::rgb(0x5cf2b0);
 pub(crate) const VIOLET: Colour = Colour::rgb(0xb98cff);
-/// Hitboxes, and nothing else.
+/// Only the hitbox overlay uses this colour.
 pub(crate) const LIME: Colour = Colour::rgb(0xb6ff3c);
 
 impl Colour {
+    /// Creates an opaque colour from `0xRRGGBB`.
     pub(crate) const fn rgb(rgb: u32) -> Self {
-        Self(rgb << 8 | 0xff)
+        Self((rgb << 8) | 0xff)
     }
 
-    pub(crate) fn faded(self, opacity: f32) -> Self {
-        Self(self.0 & !0xff | u32::from((opacity * 255.0) as u8))
+    /// Returns this colour with an opacity from 0 to 1.
+    pub(crate) fn with_opacity(self, opacity: f32) -> Self {
+        let alpha = (opacity * 255.0) as u8;
+        Self((self.0 & !0xff) | u32::from(alpha))
     }
 
-    /// `share` of the way to `other`.
-    pub(crate) fn toward(self, other: Self, share: f32) -> Self {
-        let from = self.0.to_be_bytes();
-        let to = other.0.to_be_bytes();
-        let mix = |index: usize| {
-            let (from, to) = (f32::from(from[index]), f32::from(to[index]));
+    /// Returns the colour that lies `share` of the way from this one to `other`.
+    pub(crate) fn blend(self, other: Self, share: f32) -> Self {
+        let own_channels = self.0.to_be_bytes();
+        let other_channels = other.0.to_be_bytes();
+        let blend_channel = |index: usize| {
+            let from = f32::from(own_channels[index]);
+            let to = f32::from(other_channels[index]);
             (from + (to - from) * share.clamp(0.0, 1.0)) as u8
         };
-        Self(u32::from_be_bytes(std::array::from_fn(mix)))
+        Self(u32::from_be_bytes(std::array::from_fn(blend_channel)))
     }
 }
 
-/// Which part of a text lies at its place.
+/// How a line of text is aligned with its position, as in a web canvas's `textAlign`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[expect(missing_docs, reason = "these are a web canvas's names")]
 pub enum Align {
+    /// The text starts at its position.
     Left,
+    /// The text is centred on its position.
     Center,
+    /// The text ends at its position.
     Right,
 }
 
-/// What becomes of the player's own pointer.
+/// What the client should do with the player's own mouse pointer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cursor {
-    /// It shows.
+    /// The pointer is visible.
     #[default]
     Shown,
-    /// It is hidden, since it would run ahead of the game's.
+    /// The pointer is hidden, since it would run ahead of the delayed one that the game draws.
     Hidden,
-    /// It is locked, and sends [`Input::Look`](super::Input::Look).
+    /// The pointer is locked, and the mouse sends [`Input::Look`](super::Input::Look).
     Locked,
 }
 
-/// One thing to draw. A `stroke` of 0 fills it, and any other is the width of its outline.
+/// One thing to draw. Positions and sizes are in pixels.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "is", rename_all = "snake_case")]
-#[expect(missing_docs, reason = "the fields' names say it all")]
 pub enum Shape {
     /// A rectangle with round corners.
-    Rect { at: [f32; 2], size: [f32; 2], radius: f32, stroke: f32, colour: Colour },
-    /// Circles of one size.
-    Circles { at: Vec<[f32; 2]>, radius: f32, stroke: f32, colour: Colour },
-    /// A polygon, or with a stroke an open line.
-    Path { at: Vec<[f32; 2]>, stroke: f32, colour: Colour },
-    /// One line of text, whose middle is at that height.
-    Text { at: [f32; 2], size: f32, align: Align, text: String, colour: Colour },
-    /// The whole width between two heights, from one colour to another.
-    Sky { from: f32, to: f32, colours: [Colour; 2] },
-    /// A rectangle that the client moves by itself, with no delay. It is centred on the height of
-    /// the pointer, or the up and down keys move it at `key_speed` pixels a second. `y` is the
-    /// height of its middle by the input that has reached the game so far.
-    Follower { x: f32, y: f32, size: [f32; 2], key_speed: f32, colour: Colour },
+    Rect {
+        /// The position of the top left corner.
+        at: [f32; 2],
+        /// The width and the height.
+        size: [f32; 2],
+        /// The radius of the corners.
+        radius: f32,
+        /// The width of the outline, or 0 to fill the rectangle.
+        stroke: f32,
+        /// The colour of the outline or the fill.
+        colour: Colour,
+    },
+    /// Any number of circles of one size.
+    Circles {
+        /// The centre of each circle.
+        at: Vec<[f32; 2]>,
+        /// The radius of every circle.
+        radius: f32,
+        /// The width of the outline, or 0 to fill the circles.
+        stroke: f32,
+        /// The colour of the outline or the fill.
+        colour: Colour,
+    },
+    /// An open line through some points, or a filled polygon.
+    Path {
+        /// The points, in order.
+        at: Vec<[f32; 2]>,
+        /// The width of the line, or 0 to fill the polygon.
+        stroke: f32,
+        /// The colour of the line or the fill.
+        colour: Colour,
+    },
+    /// One line of text.
+    Text {
+        /// The position of the text, which is level with the middle of its letters.
+        at: [f32; 2],
+        /// The size of the font.
+        size: f32,
+        /// Which part of the text lies at its position.
+        align: Align,
+        /// The words to draw.
+        text: String,
+        /// The colour of the letters.
+        colour: Colour,
+    },
+    /// A vertical gradient across the whole width of the picture.
+    Sky {
+        /// The y coordinate of the top edge.
+        from: f32,
+        /// The y coordinate of the bottom edge.
+        to: f32,
+        /// The colours at the top and at the bottom.
+        colours: [Colour; 2],
+    },
+    /// A rectangle that the client moves up and down by itself, with no delay.
+    ///
+    /// It stays level with the pointer, or the up and down keys move it. Pong's shadow is one.
+    Follower {
+        /// The x coordinate of the left edge.
+        x: f32,
+        /// The y coordinate of the middle, by the input that has reached the game so far.
+        y: f32,
+        /// The width and the height.
+        size: [f32; 2],
+        /// How fast the keys move the rectangle, in pixels a second.
+        key_speed: f32,
+        /// The colour of the fill.
+        colour: Colour,
+    },
 }
 
-/// One frame.
+/// One frame of a game: everything that the client needs to draw a picture of 960 x 640 pixels.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Canvas {
-    /// What becomes of the pointer.
+    /// What the client should do with the mouse pointer.
     pub cursor: Cursor,
-    /// From the back to the front.
+    /// The shapes to draw, from the back to the front.
     pub shapes: Vec<Shape>,
 }
 
-/// An eighth of a pixel is finer than anyone sees, and short to write.
-fn place(at: Vec2) -> [f32; 2] {
-    ((at * 8.0).as_ivec2().as_vec2() / 8.0).into()
+/// The stroke width that fills a shape.
+const FILLED: f32 = 0.0;
+
+/// Positions are cut to an eighth of a pixel, which is finer than anyone sees, and short in JSON.
+const STEPS_PER_PIXEL: f32 = 8.0;
+
+fn snap(position: Vec2) -> [f32; 2] {
+    let steps = (position * STEPS_PER_PIXEL).as_ivec2();
+    (steps.as_vec2() / STEPS_PER_PIXEL).into()
 }
 
 impl Canvas {
-    pub(crate) fn sky(&mut self, from: f32, to: f32, top: Colour, bottom: Colour) {
-        self.shapes.push(Shape::Sky { from, to, colours: [top, bottom] });
+    /// Fills the whole width between two y coordinates with a vertical gradient.
+    pub(crate) fn gradient(&mut self, from_y: f32, to_y: f32, top: Colour, bottom: Colour) {
+        self.shapes.push(Shape::Sky { from: from_y, to: to_y, colours: [top, bottom] });
     }
 
-    pub(crate) fn rect(&mut self, at: Vec2, size: Vec2, radius: f32, colour: Colour) {
-        self.outline(at, size, radius, 0.0, colour);
+    /// Draws a filled rectangle, whose corners have this `radius`.
+    pub(crate) fn rect(&mut self, top_left: Vec2, size: Vec2, radius: f32, colour: Colour) {
+        let at = snap(top_left);
+        self.shapes.push(Shape::Rect { at, size: snap(size), radius, stroke: FILLED, colour });
     }
 
-    pub(crate) fn outline(
+    /// Draws the outline of a rectangle with square corners.
+    pub(crate) fn outline(&mut self, top_left: Vec2, size: Vec2, stroke: f32, colour: Colour) {
+        let at = snap(top_left);
+        self.shapes.push(Shape::Rect { at, size: snap(size), radius: 0.0, stroke, colour });
+    }
+
+    /// Draws a filled circle.
+    pub(crate) fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
+        self.discs([centre], radius, colour);
+    }
+
+    /// Draws many filled circles as one shape.
+    pub(crate) fn discs(
         &mut self,
-        at: Vec2,
-        size: Vec2,
+        centres: impl IntoIterator<Item = Vec2>,
         radius: f32,
-        stroke: f32,
         colour: Colour,
     ) {
-        self.shapes.push(Shape::Rect { at: place(at), size: place(size), radius, stroke, colour });
+        let at = centres.into_iter().map(snap).collect();
+        self.shapes.push(Shape::Circles { at, radius: radius.max(0.0), stroke: FILLED, colour });
     }
 
-    pub(crate) fn disc(&mut self, at: Vec2, radius: f32, colour: Colour) {
-        self.dots([at], radius, colour);
+    /// Draws the outline of a circle.
+    pub(crate) fn ring(&mut self, centre: Vec2, radius: f32, stroke: f32, colour: Colour) {
+        let at = vec![snap(centre)];
+        self.shapes.push(Shape::Circles { at, radius: radius.max(0.0), stroke, colour });
     }
 
-    pub(crate) fn dots(&mut self, at: impl IntoIterator<Item = Vec2>, radius: f32, colour: Colour) {
-        let at = at.into_iter().map(place).collect();
-        self.shapes.push(Shape::Circles { at, radius: radius.max(0.0), stroke: 0.0, colour });
-    }
-
-    pub(crate) fn ring(&mut self, at: Vec2, radius: f32, stroke: f32, colour: Colour) {
-        self.shapes.push(Shape::Circles {
-            at: vec![place(at)],
-            radius: radius.max(0.0),
-            stroke,
-            colour,
-        });
-    }
-
+    /// Draws a filled polygon.
     pub(crate) fn polygon(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Colour) {
-        self.line(corners, 0.0, colour);
+        self.line(corners, FILLED, colour);
     }
 
+    /// Draws a line through `points`, if there are at least two.
     pub(crate) fn line(
         &mut self,
-        through: impl IntoIterator<Item = Vec2>,
+        points: impl IntoIterator<Item = Vec2>,
         stroke: f32,
         colour: Colour,
     ) {
-        let at: Vec<_> = through.into_iter().map(place).collect();
+        let at: Vec<_> = points.into_iter().map(snap).collect();
         if at.len() > 1 {
             self.shapes.push(Shape::Path { at, stroke, colour });
         }
     }
 
+    /// Draws one line of text in a font of this `size`.
     pub(crate) fn text(
         &mut self,
-        at: Vec2,
+        position: Vec2,
         size: f32,
         align: Align,
         colour: Colour,
         text: impl ToString,
     ) {
-        self.shapes.push(Shape::Text {
-            at: place(at),
-            size,
-            align,
-            text: text.to_string(),
-            colour,
-        });
+        let text = text.to_string();
+        self.shapes.push(Shape::Text { at: snap(position), size, align, text, colour });
     }
 }

@@ -1,13 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
-use std::sync::LazyLock;
-
-use lagfair::trial::Greeting;
-
-use super::{Pong, live};
+use super::{GREETING, Pong, live};
 use crate::reference::{AttributeLabel, Figure, ReferenceGame, Technique, Unit};
-
-static GREETING: LazyLock<Greeting> = LazyLock::new(|| Pong::default().0);
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "pong",
@@ -25,7 +19,7 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
         Figure::metric("returns", "balls returned", Unit::Count),
     ],
     comparison: None,
-    headless: || Box::new(Pong::default()),
+    headless: || Box::new(Pong),
     greeting: &GREETING,
     start: live::start,
 };

@@ -1,117 +1,152 @@
-//! A simulated person at the mouse.
+//! Pong's simulated player.
 
 use std::collections::VecDeque;
 
-use lagfair_players::{Glance, Interceptor, Person, ShadowUse};
+use lagfair::trial::Trial;
+use lagfair_players::{Glance, Interceptor, ShadowUse};
 
-use super::court::{Court, Help, SIZE};
-use crate::wire::Wire;
+use super::court::Court;
+use super::help::Help;
+use super::rules::{COURT_SIZE, Side};
+use crate::input_delay::InputDelay;
+use crate::trials::SimulatedPlayer;
 
-/// A height that moves in straight lines, read at times that never go back.
-#[derive(Debug, Clone)]
-struct Path(VecDeque<(f64, f64)>);
-
-impl Path {
-    fn still(y: f64) -> Self {
-        Self([(f64::MIN, y)].into())
-    }
-
-    #[inline]
-    fn at(&mut self, time_s: f64) -> f64 {
-        while self.0.get(1).is_some_and(|next| next.0 <= time_s) {
-            self.0.pop_front();
-        }
-        self.peek(time_s)
-    }
-
-    #[inline]
-    fn peek(&self, time_s: f64) -> f64 {
-        let next = self.0.iter().skip(1).take_while(|next| next.0 <= time_s).count() + 1;
-        let (from_s, from) = self.0[next - 1];
-        self.0
-            .get(next)
-            .map_or(from, |&(to_s, to)| to + (from - to) * (to_s - time_s) / (to_s - from_s))
-    }
-}
-
-/// Their hand, and its two images on screen.
+/// A simulated person with a mouse, which moves both the shadow and the delayed paddle.
 #[derive(Debug, Clone)]
 pub(super) struct Bot {
-    hand: Interceptor,
+    interceptor: Interceptor,
     local_delay_s: f64,
-    /// How long a new flight must have shown before they answer it.
-    pause_s: f64,
-    wire: Wire,
-    /// When they next plan.
-    now_s: f64,
+    /// How long they must have seen a new flight before they react to it.
+    notice_s: f64,
+    delay: InputDelay,
+    /// The time at which their hand ends its current stroke, and they plan the next.
+    next_plan_s: f64,
     pointer_y: f64,
-    shadow: Path,
-    paddle: Path,
-    /// The start of the last flight that they judged, and how steep they took it to be.
-    judged: (f64, f64),
-    pub(super) travel: f64,
+    shadow: Keyframes,
+    paddle: Keyframes,
+    /// The start time of the last flight whose slope they judged.
+    judged_flight_s: Option<f64>,
+    /// They take that flight to be this many times as steep as it is.
+    slope_factor: f64,
+    travel_px: f64,
 }
 
 impl Bot {
-    pub(super) fn new(
-        person: &Person,
-        latency_s: f64,
-        wire: Wire,
-        shadow: ShadowUse,
-        seed: u32,
-    ) -> Self {
-        let middle = SIZE.y / 2.0;
+    /// Creates the player whom `trial` names, who relies on the shadow as much as `help` shows it.
+    pub(super) fn new(trial: &Trial, shadow_trust: f64, help: &Help) -> Self {
+        let SimulatedPlayer { person, seed } = SimulatedPlayer::for_trial(trial);
+        let shadow_use = ShadowUse { reliance: help.shadow, trust: shadow_trust };
+        let middle = COURT_SIZE.y / 2.0;
         Self {
-            hand: Interceptor::new(person, latency_s, shadow, seed),
+            interceptor: Interceptor::new(&person, trial.latency_ms / 1000.0, shadow_use, seed),
             local_delay_s: person.aiming.local_delay_s,
-            pause_s: person.timing.reaction_s - person.aiming.perception_s,
-            wire,
-            now_s: person.aiming.perception_s,
+            notice_s: person.timing.reaction_s - person.aiming.perception_s,
+            delay: InputDelay::for_trial(trial),
+            next_plan_s: person.aiming.perception_s,
             pointer_y: middle,
-            shadow: Path::still(middle),
-            paddle: Path::still(middle),
-            judged: (-1.0, 1.0),
-            travel: 0.0,
+            shadow: Keyframes::resting_at(middle),
+            paddle: Keyframes::resting_at(middle),
+            judged_flight_s: None,
+            slope_factor: 1.0,
+            travel_px: 0.0,
         }
     }
 
-    /// Where the paddle and its shadow are, at the time last played to.
-    pub(super) fn shown_at(&self, time_s: f64) -> (f64, f64) {
-        (self.paddle.peek(time_s), self.shadow.peek(time_s))
+    /// Returns the middle of the paddle. `time_s` must be the time last played to.
+    pub(super) fn paddle_y(&self, time_s: f64) -> f64 {
+        self.paddle.y_at(time_s)
     }
 
-    /// Plays `court` up to `time_s`.
+    /// Returns the middle of the shadow. `time_s` must be the time last played to.
+    pub(super) fn shadow_y(&self, time_s: f64) -> f64 {
+        self.shadow.y_at(time_s)
+    }
+
+    /// Returns how far the pointer has moved in all.
+    pub(super) fn travel_px(&self) -> f64 {
+        self.travel_px
+    }
+
+    /// Plays on `court` until `time_s`.
     pub(super) fn play_to(&mut self, time_s: f64, court: &mut Court, help: &Help) {
-        // The court runs behind the hand: it is what they can see.
-        while self.now_s - self.hand.perception_s() <= time_s {
-            let seen_s = self.now_s - self.hand.perception_s();
-            court.advance_to(seen_s, help, |at_s| self.paddle.at(at_s));
-            let glance = self.glance(seen_s, court, help);
-            let stroke = self.hand.plan(glance);
-            let pointer_y = help.paddle_at(self.pointer_y + stroke.travel);
-            self.travel += (pointer_y - self.pointer_y).abs();
-            self.now_s += stroke.length_s;
+        // People see late, so the court's time runs behind the hand's. It is what they can see.
+        while self.next_plan_s - self.interceptor.perception_s() <= time_s {
+            let seen_s = self.next_plan_s - self.interceptor.perception_s();
+            court.advance_to(seen_s, help, |at_s| self.paddle.advance_to(at_s));
+            let glance = self.look_at_court(seen_s, court, help);
+            let stroke = self.interceptor.plan(glance);
+
+            let pointer_y = help.clamp_paddle(self.pointer_y + stroke.travel);
+            self.travel_px += (pointer_y - self.pointer_y).abs();
             self.pointer_y = pointer_y;
-            let shown_s = self.now_s + self.local_delay_s;
-            self.shadow.0.push_back((shown_s, pointer_y));
-            self.paddle.0.push_back((self.wire.arrival_s(shown_s), pointer_y));
+            self.next_plan_s += stroke.length_s;
+
+            // The shadow has only the local delay, and the paddle has the latency too.
+            let shown_s = self.next_plan_s + self.local_delay_s;
+            self.shadow.push(shown_s, pointer_y);
+            self.paddle.push(self.delay.send(shown_s), pointer_y);
         }
-        court.advance_to(time_s, help, |at_s| self.paddle.at(at_s));
+        court.advance_to(time_s, help, |at_s| self.paddle.advance_to(at_s));
+    }
+
+    /// Returns what they make of the court as it was at `seen_s`.
+    #[inline]
+    fn look_at_court(&mut self, seen_s: f64, court: &Court, help: &Help) -> Glance {
+        let flight = court.flight();
+        let paddle = self.paddle.advance_to(seen_s);
+        let shadow = self.shadow.advance_to(seen_s);
+        let sees_ball_coming =
+            flight.ends_at_paddle(Side::Player) && seen_s - flight.start_s >= self.notice_s;
+        if !sees_ball_coming {
+            // Between balls they drift back to the middle, in about the time that a ball takes.
+            let time_left_s = COURT_SIZE.x / flight.velocity.x.abs();
+            return Glance { paddle, shadow, goal: COURT_SIZE.y / 2.0, time_left_s };
+        }
+        if self.judged_flight_s != Some(flight.start_s) {
+            self.judged_flight_s = Some(flight.start_s);
+            self.slope_factor = self.interceptor.misjudge(1.0);
+        }
+        let goal = help.clamp_paddle(flight.predict_end_y(seen_s, self.slope_factor));
+        Glance { paddle, shadow, goal, time_left_s: flight.end_s - seen_s }
+    }
+}
+
+/// A y coordinate that moves at a steady speed from each keyframe to the next. It is never empty.
+#[derive(Debug, Clone)]
+struct Keyframes(VecDeque<Keyframe>);
+
+#[derive(Debug, Clone, Copy)]
+struct Keyframe {
+    time_s: f64,
+    y: f64,
+}
+
+impl Keyframes {
+    /// Starts with one keyframe in the distant past.
+    fn resting_at(y: f64) -> Self {
+        Self([Keyframe { time_s: f64::MIN, y }].into())
+    }
+
+    fn push(&mut self, time_s: f64, y: f64) {
+        self.0.push_back(Keyframe { time_s, y });
+    }
+
+    /// Returns the coordinate at `time_s`, and drops the keyframes that only earlier times need.
+    #[inline]
+    fn advance_to(&mut self, time_s: f64) -> f64 {
+        while self.0.get(1).is_some_and(|next| next.time_s <= time_s) {
+            self.0.pop_front();
+        }
+        self.y_at(time_s)
     }
 
     #[inline]
-    fn glance(&mut self, seen_s: f64, court: &Court, help: &Help) -> Glance {
-        let flight = court.flight();
-        let (goal, time_left_s) =
-            if flight.threatens_player() && seen_s - flight.from_s >= self.pause_s {
-                if self.judged.0 != flight.from_s {
-                    self.judged = (flight.from_s, self.hand.misjudge(1.0));
-                }
-                (help.paddle_at(flight.arrival_y(seen_s, self.judged.1)), flight.until_s - seen_s)
-            } else {
-                // Between balls they drift back to the middle, in about the time that a ball takes.
-                (SIZE.y / 2.0, SIZE.x / flight.velocity.x.abs())
-            };
-        Glance { paddle: self.paddle.at(seen_s), shadow: self.shadow.at(seen_s), goal, time_left_s }
+    fn y_at(&self, time_s: f64) -> f64 {
+        let index = self.0.iter().skip(1).take_while(|next| next.time_s <= time_s).count();
+        let from = self.0[index];
+        match self.0.get(index + 1) {
+            Some(to) => to.y + (from.y - to.y) * (to.time_s - time_s) / (to.time_s - from.time_s),
+            None => from.y,
+        }
     }
 }

@@ -1,153 +1,216 @@
-//! The court in real time.
+//! Pong in real time.
 
-use glam::{DVec2, Vec2, vec2};
+use glam::{Vec2, vec2};
 use lagfair::Compensator;
 use lagfair::trial::{Outcome, Trial};
 
+use super::Settings;
 use super::bot::Bot;
-use super::court::{self, BALL_RADIUS, PADDLE_LINES, RIVER};
-use super::{Court, Help, Match, Pong};
+use super::court::Court;
+use super::help::Help;
+use super::rules::{BALL_RADIUS, COURT_SIZE, RIVER_LEFT, RIVER_RIGHT, Side};
 use crate::live::canvas::{AMBER, CORAL, CYAN, Colour, LIME, NIGHT, SIZE, WHITE};
+use crate::live::hud::{self, Readout};
 use crate::live::sparks::Sparks;
-use crate::live::{Canvas, Cursor, Hands, Live, Pilot, Shape, Started, hud};
+use crate::live::{Canvas, Cursor, InputState, LiveGame, Pilot, Shape, StartResult};
 
-const ZOOM: f32 = SIZE.x / court::SIZE.x as f32;
+/// The number of the canvas's pixels in one of the court's.
+const ZOOM: f32 = SIZE.x / COURT_SIZE.x as f32;
+/// The width of a paddle, in the canvas's pixels.
 const PADDLE_WIDTH: f32 = 12.0;
+/// How fast the keys move the paddle, in the court's pixels a second.
 const KEY_SPEED: f64 = 260.0;
+/// A river that delays the ball by no more than this is not drawn.
+const MIN_VISIBLE_RIVER_S: f64 = 0.005;
+/// The ball's tail is this many of its earlier positions.
+const TAIL_LENGTH: u8 = 5;
+const TAIL_INTERVAL_S: f64 = 0.012;
+const COURT_COLOUR: Colour = Colour::rgb(0x0f2a3a);
 
-struct LiveCourt {
-    terms: Match,
+struct LivePong {
     court: Court,
+    /// This is `None` if a person plays.
     bot: Option<Bot>,
     now_s: f64,
-    pointer: Vec2,
+    /// Where the person's pointer was on the canvas in the last frame.
+    last_pointer: Vec2,
+    /// The middle of the player's paddle, in the court's pixels.
     paddle_y: f64,
-    travel: f64,
+    /// How far the player has moved their paddle in all.
+    travel_px: f64,
     sparks: Sparks<Vec2>,
 }
 
-pub(super) fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> Started {
-    let terms = Pong::default().terms(trial)?;
-    let help = terms.help(player);
-    Ok(Box::new(LiveCourt {
-        court: Court::new(terms.rules, trial.seed, &help),
-        bot: (pilot == Pilot::Simulated).then(|| terms.bot(trial, &help)),
-        terms,
+/// Starts a round in real time.
+pub(super) fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> StartResult {
+    let Settings { rules, shadow_trust } = Settings::read(trial)?;
+    let help = Help::new(player, &rules);
+    Ok(Box::new(LivePong {
+        court: Court::new(rules, trial.seed, &help),
+        bot: (pilot == Pilot::Simulated).then(|| Bot::new(trial, shadow_trust, &help)),
         now_s: 0.0,
-        pointer: SIZE / 2.0,
-        paddle_y: court::SIZE.y / 2.0,
-        travel: 0.0,
+        last_pointer: SIZE / 2.0,
+        paddle_y: COURT_SIZE.y / 2.0,
+        travel_px: 0.0,
         sparks: Sparks::default(),
     }))
 }
 
-impl LiveCourt {
-    fn ball(&self, ago_s: f64) -> Vec2 {
-        DVec2::from(self.court.ball(self.now_s - ago_s)).as_vec2() * ZOOM
+/// A paddle's rectangle on the canvas.
+struct PaddleRect {
+    top_left: Vec2,
+    size: Vec2,
+}
+
+impl PaddleRect {
+    /// Places a paddle whose middle and length are in the court's pixels.
+    fn new(side: Side, middle_y: f64, length: f64) -> Self {
+        let left = match side {
+            Side::Player => ZOOM * (side.paddle_x() - BALL_RADIUS) as f32 - PADDLE_WIDTH,
+            Side::Computer => ZOOM * (side.paddle_x() + BALL_RADIUS) as f32,
+        };
+        let top = ZOOM * (middle_y - length / 2.0) as f32;
+        Self { top_left: vec2(left, top), size: vec2(PADDLE_WIDTH, ZOOM * length as f32) }
     }
 
-    fn follow_hands(&mut self, hands: &Hands, length_s: f64, help: &Help) {
-        let moved = std::mem::replace(&mut self.pointer, hands.pointer) != hands.pointer;
-        let by_keys = self.paddle_y + f64::from(hands.direction().y) * KEY_SPEED * length_s;
-        let y = help.paddle_at(if moved { f64::from(hands.pointer.y / ZOOM) } else { by_keys });
-        self.travel += (y - std::mem::replace(&mut self.paddle_y, y)).abs();
+    fn draw(&self, canvas: &mut Canvas, colour: Colour) {
+        canvas.rect(self.top_left, self.size, PADDLE_WIDTH / 2.0, colour);
+    }
+
+    /// Outlines the area in which the ball's centre touches the paddle.
+    fn draw_hitbox(&self, canvas: &mut Canvas) {
+        let margin = Vec2::splat(ZOOM * BALL_RADIUS as f32);
+        canvas.outline(self.top_left - margin, self.size + 2.0 * margin, 2.0, LIME);
     }
 }
 
-/// The corner and size of a paddle on one side.
-fn paddle(side: usize, y: f64, length: f64) -> (Vec2, Vec2) {
-    let face = ZOOM * (PADDLE_LINES[side] + [-BALL_RADIUS, BALL_RADIUS][side]) as f32;
-    let left = face - [PADDLE_WIDTH, 0.0][side];
-    (vec2(left, ZOOM * (y - length / 2.0) as f32), vec2(PADDLE_WIDTH, ZOOM * length as f32))
+impl LivePong {
+    fn ball_on_canvas(&self, time_s: f64) -> Vec2 {
+        self.court.flight().position(time_s).as_vec2() * ZOOM
+    }
+
+    /// Moves a person's paddle to their pointer if that has moved, and otherwise by their keys.
+    fn move_paddle(&mut self, input: &InputState, length_s: f64, help: &Help) {
+        let wanted_y = if input.pointer == self.last_pointer {
+            self.paddle_y + f64::from(input.direction().y) * KEY_SPEED * length_s
+        } else {
+            f64::from(input.pointer.y / ZOOM)
+        };
+        let paddle_y = help.clamp_paddle(wanted_y);
+        self.travel_px += (paddle_y - self.paddle_y).abs();
+        self.paddle_y = paddle_y;
+        self.last_pointer = input.pointer;
+    }
+
+    fn draw_shadow(&self, canvas: &mut Canvas, paddle: &PaddleRect, help: &Help) {
+        let colour = WHITE.with_opacity(0.4 * help.shadow as f32);
+        match &self.bot {
+            Some(bot) => {
+                let shadow_y = bot.shadow_y(self.now_s);
+                PaddleRect::new(Side::Player, shadow_y, help.paddle_px).draw(canvas, colour);
+            }
+            // Only the client knows where a person's pointer is without delay.
+            None => canvas.shapes.push(Shape::Follower {
+                x: paddle.top_left.x,
+                y: ZOOM * self.paddle_y as f32,
+                size: paddle.size.into(),
+                key_speed: ZOOM * KEY_SPEED as f32,
+                colour,
+            }),
+        }
+    }
+
+    fn draw_ball(&self, canvas: &mut Canvas) {
+        let radius = ZOOM * BALL_RADIUS as f32;
+        for age in (1..=TAIL_LENGTH).rev().map(f32::from) {
+            let centre = self.ball_on_canvas(self.now_s - TAIL_INTERVAL_S * f64::from(age));
+            canvas.disc(centre, radius - age, AMBER.with_opacity(0.5 - 0.08 * age));
+        }
+        canvas.disc(self.ball_on_canvas(self.now_s), radius, WHITE);
+    }
 }
 
-impl Live for LiveCourt {
-    fn advance_to(&mut self, now_s: f64, hands: &Hands, player: &Compensator) {
-        let (now_s, help) = (now_s.min(self.terms.round_s), self.terms.help(player));
-        let before = (self.court.misses(), self.court.returns());
+/// Draws the floor, the centre line and circle, and the river.
+fn draw_court(canvas: &mut Canvas, help: &Help) {
+    canvas.gradient(0.0, SIZE.y, COURT_COLOUR, NIGHT);
+    let centre_line = (0..20_u8).map(|dot| vec2(SIZE.x / 2.0, 16.0 + 32.0 * f32::from(dot)));
+    canvas.discs(centre_line, 3.0, WHITE.with_opacity(0.2));
+    canvas.ring(SIZE / 2.0, 90.0, 2.0, WHITE.with_opacity(0.12));
+    if help.river_s > MIN_VISIBLE_RIVER_S {
+        let left = RIVER_LEFT as f32 * ZOOM;
+        let right = RIVER_RIGHT as f32 * ZOOM;
+        canvas.rect(vec2(left, 0.0), SIZE.with_x(right - left), 0.0, CYAN.with_opacity(0.18));
+    }
+}
+
+impl LiveGame for LivePong {
+    fn advance_to(&mut self, now_s: f64, input: &InputState, player: &Compensator) {
+        let now_s = now_s.min(self.court.rules().round_s);
+        let help = Help::new(player, self.court.rules());
+        let before = self.court.tally();
         if let Some(bot) = &mut self.bot {
             bot.play_to(now_s, &mut self.court, &help);
-            self.paddle_y = help.paddle_at(bot.shown_at(now_s).0);
-            self.travel = bot.travel;
+            self.paddle_y = help.clamp_paddle(bot.paddle_y(now_s));
+            self.travel_px = bot.travel_px();
         } else {
-            self.follow_hands(hands, now_s - self.now_s, &help);
+            self.move_paddle(input, now_s - self.now_s, &help);
             self.court.advance_to(now_s, &help, |_| self.paddle_y);
         }
         self.now_s = now_s;
-        if self.court.misses() != before.0 {
-            self.sparks.add(now_s, self.ball(0.0), 70.0, CORAL);
-        } else if self.court.returns() != before.1 {
-            self.sparks.add(now_s, self.ball(0.0), 30.0, CYAN);
+
+        let after = self.court.tally();
+        let ball = self.ball_on_canvas(now_s);
+        if after.player_misses > before.player_misses
+            || after.computer_misses > before.computer_misses
+        {
+            self.sparks.add(now_s, ball, 70.0, CORAL);
+        } else if after.player_returns > before.player_returns {
+            self.sparks.add(now_s, ball, 30.0, CYAN);
         }
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        (self.now_s >= self.terms.round_s).then(|| super::outcome(&self.court, self.travel))
+        let is_over = self.now_s >= self.court.rules().round_s;
+        is_over.then(|| super::outcome(&self.court, self.travel_px))
     }
 
     fn draw(&self, canvas: &mut Canvas, player: &Compensator, hitboxes: bool) {
-        let help = self.terms.help(player);
+        let rules = self.court.rules();
+        let help = Help::new(player, rules);
         canvas.cursor = Cursor::Hidden;
-        canvas.sky(0.0, SIZE.y, Colour::rgb(0x0f2a3a), NIGHT);
-        canvas.dots(
-            (0..20_u8).map(|step| vec2(SIZE.x / 2.0, 16.0 + 32.0 * f32::from(step))),
-            3.0,
-            WHITE.faded(0.2),
-        );
-        canvas.ring(SIZE / 2.0, 90.0, 2.0, WHITE.faded(0.12));
-        if help.river_s > 0.005 {
-            let [left, right] = RIVER.map(|x| x as f32 * ZOOM);
-            canvas.rect(vec2(left, 0.0), SIZE.with_x(right - left), 0.0, CYAN.faded(0.18));
+        draw_court(canvas, &help);
+
+        let paddle = PaddleRect::new(Side::Player, self.paddle_y, help.paddle_px);
+        if help.shadow != 0.0 {
+            self.draw_shadow(canvas, &paddle, &help);
         }
-        let (at, size) = paddle(0, self.paddle_y, help.paddle_px);
-        let shadow = WHITE.faded(0.4 * help.shadow as f32);
-        match &self.bot {
-            _ if help.shadow == 0.0 => {}
-            Some(bot) => canvas.rect(
-                paddle(0, bot.shown_at(self.now_s).1, help.paddle_px).0,
-                size,
-                6.0,
-                shadow,
-            ),
-            None => canvas.shapes.push(Shape::Follower {
-                x: at.x,
-                y: ZOOM * self.paddle_y as f32,
-                size: size.into(),
-                key_speed: ZOOM * KEY_SPEED as f32,
-                colour: shadow,
-            }),
-        }
-        canvas.rect(at, size, 6.0, CYAN);
+        paddle.draw(canvas, CYAN);
         if hitboxes {
-            let reach = Vec2::splat(ZOOM * BALL_RADIUS as f32);
-            canvas.outline(at - reach, size + 2.0 * reach, 0.0, 2.0, LIME);
+            paddle.draw_hitbox(canvas);
         }
-        let (at, size) = paddle(1, self.court.computer(self.now_s), self.terms.rules.paddle_px);
-        canvas.rect(at, size, 6.0, CORAL);
-        for age in (0..6_u8).rev().map(f32::from) {
-            let colour = if age == 0.0 { WHITE } else { AMBER.faded(0.5 - 0.08 * age) };
-            canvas.disc(self.ball(0.012 * f64::from(age)), ZOOM * BALL_RADIUS as f32 - age, colour);
-        }
-        self.sparks.draw(canvas, self.now_s, |at| Some((at, 1.0)));
-        let [own, theirs] = self.court.misses().map(|count| count.to_string());
-        hud::figures(
-            canvas,
-            &[
-                ("your misses", own),
-                hud::time_left(self.terms.round_s - self.now_s),
-                ("theirs", theirs),
-            ],
-        );
+        let computer_y = self.court.computer_y(self.now_s);
+        PaddleRect::new(Side::Computer, computer_y, rules.paddle_px).draw(canvas, CORAL);
+        self.draw_ball(canvas);
+        self.sparks.draw_flat(canvas, self.now_s);
+
+        let tally = self.court.tally();
+        let readouts = [
+            Readout::new("your misses", tally.player_misses),
+            Readout::time_left(rules.round_s - self.now_s),
+            Readout::new("theirs", tally.computer_misses),
+        ];
+        hud::draw_readouts(canvas, &readouts);
     }
 
-    fn focus(&self) -> Option<Vec2> {
-        Some(self.ball(0.0))
+    fn ghost_anchor(&self) -> Option<Vec2> {
+        Some(self.ball_on_canvas(self.now_s))
     }
 
-    fn bases(&self) -> Vec<(&'static str, f64)> {
-        vec![
-            ("paddle_size", self.terms.rules.paddle_px),
-            ("ball_speed", self.terms.rules.ball_px_s),
-        ]
+    fn base_value(&self, attribute: &str) -> Option<f64> {
+        match attribute {
+            "paddle_size" => Some(self.court.rules().paddle_px),
+            "ball_speed" => Some(self.court.rules().ball_px_s),
+            _ => None,
+        }
     }
 }

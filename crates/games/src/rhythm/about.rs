@@ -1,13 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
-use std::sync::LazyLock;
-
-use lagfair::trial::Greeting;
-
-use super::{Rhythm, live};
+use super::{GREETING, Rhythm, live};
 use crate::reference::{AttributeLabel, ComparisonPlan, Figure, ReferenceGame, Technique, Unit};
-
-static GREETING: LazyLock<Greeting> = LazyLock::new(|| Rhythm::default().0);
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "rhythm",
@@ -33,7 +27,7 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
         round_length: 24.0,
         restored_figure: 0,
     }),
-    headless: || Box::new(Rhythm::default()),
+    headless: || Box::new(Rhythm),
     greeting: &GREETING,
     start: live::start,
 };

@@ -1,187 +1,153 @@
-//! Press within a window: a model of any timed action, from a note to a parry.
+//! A rhythm game, in which the player presses within a window of time around each note.
+//!
+//! It stands for any timed action, such as a parry or a quick-time event.
 
 mod about;
+mod bot;
+mod help;
 mod live;
+mod personal;
+mod rules;
 mod track;
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 pub(crate) use about::GAME;
-use lagfair::spec::{PersonalSpec, ProfileSpec};
+use bot::Bot;
+use help::{Help, TIME_WARP};
 use lagfair::technique::Buckets;
 use lagfair::trial::{
     Attribute, Effort, Game, Greeting, Outcome, Score, Technique, Trial, TrialError,
 };
-use lagfair::{Compensator, Profile};
-use lagfair_players::{Person, Presser};
-use track::{Help, Note, Press, Rules, Track};
+use personal::{NOTES_PER_BAR, PersonalHelp};
+use rules::Rules;
+use track::Track;
 
-use crate::helping::Helping;
+use crate::input_delay::InputDelay;
+use crate::round_help::RoundHelp;
 use crate::trials::{self, SUPPORTS_ALL, setting};
-use crate::wire::Wire;
 
-/// A player's results are reported after this many notes.
-const NOTES_IN_A_BAR: usize = 8;
+static GREETING: LazyLock<Greeting> = LazyLock::new(greeting);
 
-/// The rhythm game with its simulated players.
-#[derive(Debug, Clone)]
-pub(crate) struct Rhythm(Greeting);
+fn greeting() -> Greeting {
+    let attributes = [
+        Attribute::larger("window", 8.0),
+        Attribute::larger("warning", 4.0),
+        Attribute::offset("coyote_ms", 500.0),
+        Attribute::offset("buffer_ms", 100.0),
+        Attribute::offset("time_warp_ms", TIME_WARP.cap.as_millis() as f64),
+        Attribute::offset("bucket_ms", 1000.0),
+    ];
+    Greeting {
+        metrics: vec![Score::higher("hit_rate"), Score::lower("error_ms")],
+        techniques: vec![
+            Technique::new("scaling", &["window"]),
+            Technique::new("forgiveness", &["coyote_ms", "buffer_ms"]),
+            Technique::new("time-warp", &["time_warp_ms"]),
+        ],
+        supports: SUPPORTS_ALL,
+        settings: vec![
+            setting("window_ms", 120.0, 5.0..=1000.0, "the whole width of the window"),
+            setting("warning_ms", 1200.0, 0.0..=10_000.0, "how long a note shows before it is due"),
+            setting("beat_ms", 750.0, 150.0..=10_000.0, "the least time between two notes"),
+            setting("notes", 32.0, 1.0..=2000.0, "how many notes a round has"),
+            trials::timing_spread_setting(),
+            setting(
+                "personal_rate",
+                0.0,
+                0.0..=1.0,
+                "how fast help shrinks for a player who beats `intended`",
+            ),
+            setting(
+                "intended",
+                0.8,
+                0.01..=1.0,
+                "the share of notes that a player is meant to hit",
+            ),
+        ],
+        adaptation: Some(trials::timing_adaptation()),
+        effort: Some(Effort { budget: 120_000, check: 60_000 }),
+        ..Greeting::new("rhythm", attributes, Score::higher("hits"))
+    }
+}
 
-impl Default for Rhythm {
-    fn default() -> Self {
-        let attributes = [
-            Attribute::larger("window", 8.0),
-            Attribute::larger("warning", 4.0),
-            Attribute::offset("coyote_ms", 500.0),
-            Attribute::offset("buffer_ms", 100.0),
-            Attribute::offset("time_warp_ms", WARP_LIMIT_MS),
-            Attribute::offset("bucket_ms", 1000.0),
-        ];
-        Self(Greeting {
-            metrics: vec![Score::higher("hit_rate"), Score::lower("error_ms")],
-            techniques: vec![
-                Technique::new("scaling", &["window"]),
-                Technique::new("forgiveness", &["coyote_ms", "buffer_ms"]),
-                Technique::new("time-warp", &["time_warp_ms"]),
-            ],
-            supports: SUPPORTS_ALL,
-            settings: vec![
-                setting("window_ms", 120.0, 5.0..=1000.0, "the whole width of the window"),
-                setting(
-                    "warning_ms",
-                    1200.0,
-                    0.0..=10_000.0,
-                    "how long a note shows before it is due",
-                ),
-                setting("beat_ms", 750.0, 150.0..=10_000.0, "the least time between two notes"),
-                setting("notes", 32.0, 1.0..=2000.0, "how many notes a round has"),
-                trials::timing_spread(),
-                setting(
-                    "personal_rate",
-                    0.0,
-                    0.0..=1.0,
-                    "how fast help shrinks for a player who beats `intended`",
-                ),
-                setting(
-                    "intended",
-                    0.8,
-                    0.01..=1.0,
-                    "the share of notes that a player is meant to hit",
-                ),
-            ],
-            adaptation: Some(trials::timing_adaptation()),
-            effort: Some(Effort { budget: 120_000, check: 60_000 }),
-            ..Greeting::new("rhythm", attributes, Score::higher("hits"))
+/// A trial's settings.
+struct Settings {
+    rules: Rules,
+    /// The standard deviation of a typical simulated player's presses.
+    timing_spread_ms: f64,
+    personal: PersonalHelp,
+}
+
+impl Settings {
+    /// Checks `trial`, and returns its settings.
+    fn read(trial: &Trial) -> Result<Self, TrialError> {
+        let [window_ms, warning_ms, beat_ms, notes, timing_spread_ms, rate, intended_hit_rate] =
+            trials::read_settings(&GREETING, trial)?;
+        Ok(Self {
+            rules: Rules { window_ms, warning_ms, beat_ms, notes: notes as usize },
+            timing_spread_ms,
+            personal: PersonalHelp { rate, intended_hit_rate },
         })
     }
 }
 
-const WARP_LIMIT_MS: f64 = track::WARP.cap.as_millis() as f64;
-
-/// The settings that give a strong player less help.
-#[derive(Debug, Clone, Copy)]
-struct Personal {
-    /// How fast help shrinks. At 0, only a profile's own `[personal]` table shrinks it.
-    rate: f64,
-    /// The share of notes that a player is meant to hit.
-    intended: f64,
-}
-
-impl Personal {
-    /// Tells `player` how many notes of the last bar they hit.
-    fn report(self, hits: usize, player: &mut Compensator) {
-        player.report_result(hits as f64 / (self.intended * NOTES_IN_A_BAR as f64));
-    }
-
-    /// Puts the rate into `player`'s profile, unless it is 0 or is there already.
-    fn set_rate(self, player: &mut Compensator) {
-        let spec = player.profile().spec();
-        let personal = Some(PersonalSpec { rate: self.rate, ..spec.personal.unwrap_or_default() });
-        if self.rate == 0.0 || spec.personal == personal {
-            return;
-        }
-        // The setting's range is that of a valid rate, and only `[field]` could conflict with it.
-        if let Ok(profile) = Profile::new(ProfileSpec { personal, field: None, ..spec.clone() }) {
-            player.set_profile(profile);
-        }
-    }
-}
-
-/// When `person` presses for each note that is due at a time and shows with this help.
-fn finger(
-    person: &Person,
-    latency_s: f64,
-    rules: &Rules,
-    help: &Help,
-    seed: u32,
-) -> impl FnMut(f64, &Help) -> f64 + use<> {
-    // They adapt to the delay that they are judged by, which a hold adds to and a rewind takes from.
-    let judged_s = latency_s.max(help.hold_ms / 1000.0) - help.rewind_s;
-    let mut finger = Presser::new(person, judged_s, seed);
-    let beat_s = rules.beat_ms / 1000.0;
-    move |due_s, help| {
-        finger.set_cue(help.warning_s, Some(beat_s));
-        let pressed_s = finger.time_press(0.0, due_s);
-        finger.press(pressed_s);
-        pressed_s
-    }
-}
-
-impl Rhythm {
-    /// Returns a trial's rules, its player's timing spread in ms, and how help follows results.
-    fn rules(&self, trial: &Trial) -> Result<(Rules, f64, Personal), TrialError> {
-        let [window_ms, warning_ms, beat_ms, notes, spread_ms, rate, intended] =
-            trials::settings(&self.0, trial)?;
-        let rules = Rules { window_ms, warning_ms, beat_ms, notes: notes as usize };
-        Ok((rules, spread_ms, Personal { rate, intended }))
-    }
-}
+/// The rhythm game, played by its simulated players.
+struct Rhythm;
 
 impl Game for Rhythm {
     fn greeting(&self) -> &Greeting {
-        &self.0
+        &GREETING
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, String> {
-        let (rules, spread_ms, personal) = self.rules(trial)?;
-        let mut helping = Helping::new(&self.0, trial)?;
-        let mut player = helping.player().clone();
-        personal.set_rate(&mut player);
-        let (person, slips) = trials::cast_with_spread(trial, spread_ms);
+        let Settings { rules, timing_spread_ms, personal } = Settings::read(trial)?;
+        let mut round_help = RoundHelp::new(&GREETING, trial)?;
+        // This copy lasts for the whole round, so that it remembers the player's results.
+        let mut player = round_help.player().clone();
+        personal.apply_rate(&mut player);
+        let mut help = Help::new(&player, &rules);
         let mut track = Track::new(rules, trial.seed);
-        let mut help = Help::of(&player, &rules);
-        let mut press_for = finger(&person, trial.latency_ms / 1000.0, &rules, &help, slips);
-        let mut wire = Wire::for_trial(trial);
+        let mut bot = Bot::new(trial, timing_spread_ms, &rules, &help);
+        let mut delay = InputDelay::for_trial(trial);
+        // Each press leaves the queue before the next one is made, so it needs room for only one.
         let mut buckets = Buckets::new(Duration::ZERO, 1);
 
         let mut hits_in_bar = 0;
         for index in 0..rules.notes {
             let due_s = track.notes()[index].due_s;
-            if let Some(changed) = helping.changed_by(due_s) {
+            if let Some(changed) = round_help.update(due_s) {
                 player.set_profile(changed.profile().clone());
-                personal.set_rate(&mut player);
+                personal.apply_rate(&mut player);
                 player.settle();
-                help = Help::of(&player, &rules);
+                help = Help::new(&player, &rules);
             }
-            let pressed_s = press_for(due_s, &help);
-            let mut applied_s = wire.arrival_s(pressed_s);
-            if buckets.hold(Duration::from_secs_f64(pressed_s), help.hold_ms, ()).is_ok() {
-                applied_s = applied_s.max(buckets.next_due().unwrap_or_default().as_secs_f64());
+
+            let pressed_s = bot.press_for_note(due_s, &help);
+            let mut applied_s = delay.send(pressed_s);
+            if buckets.hold(Duration::from_secs_f64(pressed_s), help.bucket_ms, ()).is_ok() {
+                let released = buckets.next_due().unwrap_or_default();
+                applied_s = applied_s.max(released.as_secs_f64());
                 buckets.pop_due(Duration::MAX);
             }
-            hits_in_bar +=
-                usize::from(track.press(applied_s, &help).is_some_and(|press| press.hit));
-            if personal.rate > 0.0 && (index + 1) % NOTES_IN_A_BAR == 0 {
-                personal.report(std::mem::take(&mut hits_in_bar), &mut player);
+            if track.press(applied_s, &help).is_some_and(|press| press.hit) {
+                hits_in_bar += 1;
+            }
+
+            let ends_bar = (index + 1) % NOTES_PER_BAR == 0;
+            if personal.is_on() && ends_bar {
+                personal.report_bar(hits_in_bar, &mut player);
+                hits_in_bar = 0;
                 player.settle();
-                help = Help::of(&player, &rules);
+                help = Help::new(&player, &rules);
             }
         }
-        let outcome = track.outcome();
-        Ok(if personal.rate > 0.0 {
-            outcome.with("help_kept", player.personal_share())
-        } else {
-            outcome
-        })
+
+        let mut outcome = track.outcome();
+        if personal.is_on() {
+            outcome = outcome.with("help_kept", player.personal_share());
+        }
+        Ok(outcome)
     }
 }

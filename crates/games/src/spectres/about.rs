@@ -1,13 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
-use std::sync::LazyLock;
-
-use lagfair::trial::Greeting;
-
-use super::{Spectres, live};
+use super::{GREETING, Spectres, live};
 use crate::reference::{AttributeLabel, Figure, ReferenceGame, Technique, Unit};
-
-static GREETING: LazyLock<Greeting> = LazyLock::new(|| Spectres::default().0);
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "spectres",
@@ -28,7 +22,7 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
         Figure::metric("accuracy", "accuracy", Unit::Share),
     ],
     comparison: None,
-    headless: || Box::new(Spectres::default()),
+    headless: || Box::new(Spectres),
     greeting: &GREETING,
     start: live::start,
 };

@@ -1,161 +1,120 @@
-//! The rules. Places are in pixels from the top left.
+//! How the ship moves and shoots, and how it is hit.
 
 use std::time::Duration;
 
 use glam::Vec2;
-use lagfair::Compensator;
-use lagfair::technique::{Body, Foresight, Magnetism, Steering};
+use lagfair::technique::Body;
 
-use super::bullets::{Bullets, is_off_screen};
-use super::enemy::{Enemy, PHASES};
-use super::log::Log;
+use super::bullets::Bullets;
+use super::enemy::{Enemy, WAVES};
+use super::help::{Help, MAGNETISM, PREDICTIVE_STEERING, PROXIMITY_STEERING};
+use super::rules::{
+    ARENA_SIZE, BULLET_RADIUS, ROUND_S, Rules, SHIP_RADIUS, SHIP_SPEED, SHIP_START, SHOT_SPEED,
+    is_off_screen,
+};
+use super::tally::Tally;
 
-pub(super) const SIZE: Vec2 = Vec2::new(960.0, 640.0);
-pub(super) const START: Vec2 = Vec2::new(SIZE.x / 2.0, 0.8 * SIZE.y);
-pub(super) const SHIP_SPEED: f32 = 260.0;
-pub(super) const SHIP_RADIUS: f32 = 10.0;
-pub(super) const BULLET_RADIUS: f32 = 5.0;
-pub(super) const SHOT_SPEED: f32 = 800.0;
-pub(super) const ROUND_S: f32 = 45.0;
 const FIRE_INTERVAL_S: f32 = 0.125;
 /// After a hit, the ship cannot be hurt for this long.
 const SHIELD_S: f32 = 0.5;
 /// Bullets that have left the screen are cleared this often.
-const SWEEP_S: f32 = 0.2;
-
-const MAGNETISM: Magnetism =
-    Magnetism { cone: 0.45, range: 1200.0, turn_rate: 1.5, hysteresis: 0.03 };
-const PROXIMITY: Steering =
-    Steering { clearance: 50.0, top_speed: SHIP_SPEED, foresight: Foresight::Proximity };
-const PREDICTIVE: Steering =
-    Steering { foresight: Foresight::Predictive { horizon_s: 0.4 }, ..PROXIMITY };
-
-/// What can be set.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Rules {
-    /// The hits that the ship can take.
-    pub health: u32,
-    /// In pixels a second.
-    pub enemy_speed: f32,
-}
-
-/// What a player's help comes to in this game.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Help {
-    magnetism: f64,
-    proximity: f64,
-    predictive: f64,
-    pub(super) ship_radius: f32,
-    pub(super) enemy_size: f32,
-}
-
-impl Help {
-    /// The help that `player` gets now.
-    pub(crate) fn of(player: &Compensator) -> Self {
-        Self {
-            magnetism: player.strength("magnetism"),
-            proximity: player.strength("proximity_steering"),
-            predictive: player.strength("predictive_steering"),
-            ship_radius: player.scale("ship_hitbox", SHIP_RADIUS),
-            enemy_size: player.scale("enemy_hitbox", 1.0),
-        }
-    }
-}
+const SWEEP_INTERVAL_S: f32 = 0.2;
 
 /// What the player does during a step.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Controls {
-    /// The direction keys, no longer than 1.
-    pub direction: [f32; 2],
-    /// Where they aim.
-    pub reticle: [f32; 2],
+pub(super) struct Controls {
+    /// The direction in which they steer. A length of 1 or more is full speed.
+    pub(super) direction: Vec2,
+    /// The point at which they aim.
+    pub(super) reticle: Vec2,
     /// Whether they hold the trigger.
-    pub firing: bool,
+    pub(super) firing: bool,
 }
 
+/// One of the player's shots.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Shot {
     pub(super) position: Vec2,
     pub(super) velocity: Vec2,
-    drawn_to: Option<u32>,
+    /// The id of the enemy toward which magnetism bends the shot.
+    attracted_to: Option<u32>,
 }
 
 /// One round: two waves and a boss.
 #[derive(Debug, Clone)]
-pub(crate) struct Arena {
+pub(super) struct Arena {
     pub(super) rules: Rules,
     seed: u32,
+    /// The ship's centre.
     pub(super) ship: Vec2,
-    pub(super) push: Vec2,
+    /// The velocity that steering help added to the ship in the last step.
+    pub(super) steering_push: Vec2,
     pub(super) enemies: Vec<Enemy>,
     pub(super) bullets: Bullets,
     pub(super) shots: Vec<Shot>,
+    /// The id of the enemy that magnetism picked for the last shot.
     pub(super) locked_on: Option<u32>,
-    pub(super) phase: usize,
+    /// The index of the current wave in [`WAVES`].
+    pub(super) wave: usize,
     pub(super) shielded_for_s: f32,
     reloads_in_s: f32,
     sweeps_in_s: f32,
-    pub(super) log: Log,
+    pub(super) tally: Tally,
 }
 
 impl Arena {
-    /// The round whose enemies `seed` steers.
-    pub(crate) fn new(rules: Rules, seed: u32) -> Self {
+    /// Starts a round. `seed` picks the enemies' paths, and when they first fire.
+    pub(super) fn new(rules: Rules, seed: u32) -> Self {
         Self {
             rules,
             seed,
-            ship: START,
-            push: Vec2::ZERO,
-            enemies: Enemy::wave(0, seed, rules.enemy_speed).collect(),
+            ship: SHIP_START,
+            steering_push: Vec2::ZERO,
+            enemies: Enemy::spawn_wave(0, seed, rules.enemy_speed).collect(),
             bullets: Bullets::default(),
             shots: Vec::new(),
             locked_on: None,
-            phase: 0,
+            wave: 0,
             shielded_for_s: 0.0,
             reloads_in_s: 0.0,
             sweeps_in_s: 0.0,
-            log: Log { health: rules.health, ..Log::default() },
+            tally: Tally { health: rules.ship_health, ..Tally::default() },
         }
     }
 
-    /// The round so far.
-    pub(crate) fn log(&self) -> &Log {
-        &self.log
+    /// Returns whether the boss or the player has died, or time is up.
+    pub(super) fn is_over(&self) -> bool {
+        self.tally.won || self.tally.health == 0 || self.tally.time_s() >= ROUND_S
     }
 
-    /// Whether the boss or the player has died, or time is up.
-    pub(crate) fn is_over(&self) -> bool {
-        self.log.won || self.log.health == 0 || self.log.time_s() >= ROUND_S
-    }
-
-    /// Lets one short step pass.
-    pub(crate) fn advance(&mut self, step: Duration, controls: Controls, help: &Help) {
+    /// Plays one step. It must be short, since hits are tested only at its end.
+    pub(super) fn advance(&mut self, step: Duration, controls: Controls, help: &Help) {
         if self.is_over() {
             return;
         }
         let step_s = step.as_secs_f32();
-        self.log.phases_s[self.phase] += step_s;
-        self.steer(step_s, controls.direction.into(), help);
+        self.tally.wave_times_s[self.wave] += step_s;
+        self.move_ship(step_s, controls.direction, help);
         self.shoot(step_s, controls, help);
-        self.fly_shots(step, help);
-        self.face_fire(step_s, help);
-        if self.enemies.is_empty() && self.phase + 1 < PHASES.len() {
-            self.phase += 1;
-            self.enemies.extend(Enemy::wave(self.phase, self.seed, self.rules.enemy_speed));
+        self.advance_shots(step, help);
+        self.advance_enemies(step_s, help);
+        if self.enemies.is_empty() && self.wave + 1 < WAVES.len() {
+            self.wave += 1;
+            self.enemies.extend(Enemy::spawn_wave(self.wave, self.seed, self.rules.enemy_speed));
         }
-        self.log.won = self.enemies.is_empty();
+        self.tally.won = self.enemies.is_empty();
     }
 
-    fn steer(&mut self, step_s: f32, direction: Vec2, help: &Help) {
+    fn move_ship(&mut self, step_s: f32, direction: Vec2, help: &Help) {
         let velocity = direction.clamp_length_max(1.0) * SHIP_SPEED;
         let ship = Body { position: self.ship.into(), velocity: velocity.into() };
-        let push = |steering: Steering, strength| {
-            Vec2::from(steering.push(ship, self.bullets.threats(), strength))
-        };
-        self.push = push(PROXIMITY, help.proximity) + push(PREDICTIVE, help.predictive);
-        let moved = self.ship + (velocity + self.push) * step_s;
-        let moved = moved.clamp(Vec2::splat(SHIP_RADIUS), SIZE - SHIP_RADIUS);
-        self.log.distance += moved.distance(self.ship);
+        let threats = self.bullets.threats();
+        let proximity = PROXIMITY_STEERING.push(ship, threats, help.proximity_steering);
+        let predictive = PREDICTIVE_STEERING.push(ship, threats, help.predictive_steering);
+        self.steering_push = Vec2::from(proximity) + Vec2::from(predictive);
+        let moved = self.ship + (velocity + self.steering_push) * step_s;
+        let moved = moved.clamp(Vec2::splat(SHIP_RADIUS), ARENA_SIZE - SHIP_RADIUS);
+        self.tally.distance += moved.distance(self.ship);
         self.ship = moved;
     }
 
@@ -165,64 +124,72 @@ impl Arena {
             return;
         }
         self.reloads_in_s += FIRE_INTERVAL_S;
-        let aim = (Vec2::from(controls.reticle) - self.ship).normalize_or(Vec2::NEG_Y);
-        let targets = self.enemies.iter().map(|enemy| (enemy.id, enemy.position.into()));
-        let attracting = targets.filter(|_| help.magnetism > 0.0);
-        self.locked_on =
-            MAGNETISM.pick(self.ship.into(), aim.into(), attracting, self.locked_on, |_| true);
+        let aim = (controls.reticle - self.ship).normalize_or(Vec2::NEG_Y);
+        self.locked_on = if help.magnetism > 0.0 { self.pick_magnet_target(aim) } else { None };
         self.shots.push(Shot {
             position: self.ship,
             velocity: aim * SHOT_SPEED,
-            drawn_to: self.locked_on,
+            attracted_to: self.locked_on,
         });
-        self.log.shots_fired += 1;
+        self.tally.shots_fired += 1;
     }
 
-    fn fly_shots(&mut self, step: Duration, help: &Help) {
-        let Self { shots, enemies, log, .. } = self;
+    /// Returns the id of the enemy that attracts a shot along `aim`.
+    fn pick_magnet_target(&self, aim: Vec2) -> Option<u32> {
+        let targets = self.enemies.iter().map(|enemy| (enemy.id, enemy.position.into()));
+        // Nothing in the arena blocks the view.
+        let is_visible = |_: &u32| true;
+        MAGNETISM.pick(self.ship.into(), aim.into(), targets, self.locked_on, is_visible)
+    }
+
+    /// Moves the player's shots, and removes those that hit an enemy or leave the screen.
+    fn advance_shots(&mut self, step: Duration, help: &Help) {
+        let Self { shots, enemies, tally, .. } = self;
         let step_s = step.as_secs_f32();
         shots.retain_mut(|shot| {
-            if let Some(target) = enemies.iter().find(|enemy| Some(enemy.id) == shot.drawn_to) {
+            if let Some(target) = enemies.iter().find(|enemy| Some(enemy.id) == shot.attracted_to) {
                 let offset = (target.position - shot.position).into();
                 shot.velocity =
                     MAGNETISM.bend(shot.velocity.into(), offset, step, help.magnetism).into();
             }
             shot.position += shot.velocity * step_s;
-            let struck = |enemy: &Enemy| {
-                enemy.position.distance_squared(shot.position)
-                    < (enemy.radius * help.enemy_size).powi(2)
+            let is_hit = |enemy: &Enemy| {
+                let hitbox_radius = enemy.radius * help.enemy_hitbox_factor;
+                enemy.position.distance_squared(shot.position) < hitbox_radius.powi(2)
             };
-            let Some(index) = enemies.iter().position(struck) else {
+            let Some(index) = enemies.iter().position(is_hit) else {
                 return !is_off_screen(shot.position);
             };
-            log.shots_hit += 1;
+            tally.shots_hit += 1;
             enemies[index].health -= 1;
             if enemies[index].health == 0 {
                 enemies.remove(index);
-                log.kills += 1;
+                tally.kills += 1;
             }
             false
         });
     }
 
-    fn face_fire(&mut self, step_s: f32, help: &Help) {
-        let now_s = self.log.time_s();
+    /// Moves the enemies and their bullets, and hurts the ship if a bullet touches it.
+    fn advance_enemies(&mut self, step_s: f32, help: &Help) {
+        let now_s = self.tally.time_s();
         let ship = self.ship;
         let reach = help.ship_radius + BULLET_RADIUS;
         for enemy in &mut self.enemies {
             enemy.advance(step_s, ship, |from, velocity| self.bullets.fire(now_s, from, velocity));
         }
         self.shielded_for_s -= step_s;
-        if self.bullets.advance(step_s, ship, reach) && self.shielded_for_s <= 0.0 {
+        let is_ship_touched = self.bullets.advance(step_s, ship, reach);
+        if is_ship_touched && self.shielded_for_s <= 0.0 {
             self.bullets.remove_if(|bullet| bullet.distance_squared(ship) < reach * reach);
-            self.log.health -= 1;
+            self.tally.health -= 1;
             self.shielded_for_s = SHIELD_S;
-            self.log.hits_taken += 1;
+            self.tally.hits_taken += 1;
         }
         self.sweeps_in_s -= step_s;
         if self.sweeps_in_s <= 0.0 {
             self.bullets.remove_if(is_off_screen);
-            self.sweeps_in_s = SWEEP_S;
+            self.sweeps_in_s = SWEEP_INTERVAL_S;
         }
     }
 }

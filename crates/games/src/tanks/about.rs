@@ -1,13 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
-use std::sync::LazyLock;
-
-use lagfair::trial::Greeting;
-
-use super::{Tanks, live};
+use super::{GREETING, Tanks, live};
 use crate::reference::{AttributeLabel, Figure, ReferenceGame, Technique, Unit};
-
-static GREETING: LazyLock<Greeting> = LazyLock::new(|| Tanks::default().0);
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "tanks",
@@ -31,7 +25,7 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
         Figure::metric("hit_rate", "accuracy", Unit::Share),
     ],
     comparison: None,
-    headless: || Box::new(Tanks::default()),
+    headless: || Box::new(Tanks),
     greeting: &GREETING,
     start: live::start,
 };

@@ -1,4 +1,4 @@
-//! A match in real time, from the first tank's turret.
+//! Tanks in real time, seen from the player's turret.
 
 use std::time::Duration;
 
@@ -6,69 +6,70 @@ use glam::Vec2;
 use lagfair::Compensator;
 use lagfair::trial::{Outcome, Trial};
 
-use super::driver::Order;
-use super::rules::{TICK, TURN_RATE};
+use super::instruments;
+use super::orders::Order;
+use super::round::TankRound;
+use super::rules::{PLAYER, TICK, TURN_RATE, reckoning_ms};
 use super::view::{View, team_colour};
-use super::{Match, Tanks};
-use crate::helping::max_time_shift_ms;
+use crate::live::hud::{self, Readout};
 use crate::live::sparks::Sparks;
-use crate::live::{Button, Canvas, Hands, Live, Pilot, Started, hud};
+use crate::live::{Button, Canvas, InputState, LiveGame, Pilot, StartResult};
 
-/// Unless the trial says otherwise: five minutes suit bots, and are long for a first try.
-const MATCH_S: f64 = 90.0;
+/// The default length of a live match. A trial's five minutes would be long for a first try.
+const DEFAULT_MATCH_S: f64 = 90.0;
+const EXPLOSION_RADIUS_M: f32 = 9.0;
 
-struct LiveMatch {
-    game: Match,
-    pilot: Pilot,
+struct LiveTanks {
+    round: TankRound,
+    /// The present, which is up to a tick later than the battle's own time.
     now: Duration,
+    /// Whether there was a click since the last tick. Without this, a short click could be missed.
     clicked: bool,
-    /// How fast the first tank turns, in radians a second.
-    turning: f32,
+    /// How fast the player's tank turned in the last tick, in radians a second.
+    turn_rate: f32,
     sparks: Sparks<Vec2>,
 }
 
-pub(super) fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> Started {
+/// Starts a round in real time.
+pub(super) fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> StartResult {
     let mut trial = trial.clone();
-    trial.settings.entry("match_s".to_owned()).or_insert(MATCH_S);
+    trial.settings.entry("match_s".to_owned()).or_insert(DEFAULT_MATCH_S);
+    // Streaming delays all of a person's input, and not only their shots.
     trial.settings.entry("full_latency".to_owned()).or_insert(1.0);
-    let game = Tanks::default().set_up(&trial, pilot, player)?;
-    Ok(Box::new(LiveMatch {
-        game,
-        pilot,
+    let settings = super::read_settings(&trial)?;
+    Ok(Box::new(LiveTanks {
+        round: TankRound::new(settings, &trial, pilot, player),
         now: Duration::ZERO,
         clicked: false,
-        turning: 0.0,
+        turn_rate: 0.0,
         sparks: Sparks::default(),
     }))
 }
 
-impl LiveMatch {
+impl LiveTanks {
     fn view(&self) -> View<'_> {
-        let ahead_s = self.now.saturating_sub(self.game.battle.now).min(TICK).as_secs_f32();
-        View::new(&self.game.battle, &self.game.rules, ahead_s, self.turning)
+        let since_tick_s = self.now.saturating_sub(self.round.battle.now).min(TICK).as_secs_f32();
+        View::new(&self.round.battle, &self.round.rules, since_tick_s, self.turn_rate)
     }
 
-    fn tick(&mut self, hands: &Hands) {
-        let Match { battle, crews, .. } = &mut self.game;
-        let keys = hands.direction();
-        let before = battle.tanks.clone();
-        let fire = std::mem::take(&mut self.clicked) || hands.holds(Button::Fire);
-        crews.tick(
-            battle,
-            (self.pilot == Pilot::Person).then_some(Order {
-                throttle: -keys.y,
-                turn: keys.x,
-                fire,
-            }),
-        );
-        let turned = before[0].pose.heading.perp_dot(battle.tanks[0].pose.heading);
-        self.turning = (turned / TICK.as_secs_f32()).clamp(-TURN_RATE, TURN_RATE);
-        for (was, tank) in before.iter().zip(&battle.tanks) {
-            if was.is_alive() && !tank.is_alive() {
+    /// Plays one tick, and adds an explosion for each tank that dies in it.
+    fn tick(&mut self, input: &InputState) {
+        let keys = input.direction();
+        let fire = std::mem::take(&mut self.clicked) || input.is_held(Button::Fire);
+        let order = Order { throttle: -keys.y, turn: keys.x, fire };
+        let tanks_before = self.round.battle.tanks.clone();
+        self.round.tick((self.round.pilot == Pilot::Person).then_some(order));
+
+        let tanks = &self.round.battle.tanks;
+        let turned = tanks_before[PLAYER].pose.heading.perp_dot(tanks[PLAYER].pose.heading);
+        self.turn_rate = (turned / TICK.as_secs_f32()).clamp(-TURN_RATE, TURN_RATE);
+        let now_s = self.now.as_secs_f64();
+        for (before, tank) in tanks_before.iter().zip(tanks) {
+            if before.is_alive() && !tank.is_alive() {
                 self.sparks.add(
-                    self.now.as_secs_f64(),
+                    now_s,
                     tank.pose.position,
-                    9.0,
+                    EXPLOSION_RADIUS_M,
                     team_colour(tank.team),
                 );
             }
@@ -76,12 +77,12 @@ impl LiveMatch {
     }
 }
 
-impl Live for LiveMatch {
-    fn advance_to(&mut self, now_s: f64, hands: &Hands, player: &Compensator) {
+impl LiveGame for LiveTanks {
+    fn advance_to(&mut self, now_s: f64, input: &InputState, player: &Compensator) {
         self.now = Duration::from_secs_f64(now_s);
-        self.game.follow(player);
-        while self.game.battle.now + TICK <= self.now && !self.game.is_over() {
-            self.tick(hands);
+        self.round.set_help(player);
+        while self.round.battle.now + TICK <= self.now && !self.round.is_over() {
+            self.tick(input);
         }
     }
 
@@ -90,32 +91,38 @@ impl Live for LiveMatch {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.game.is_over().then(|| self.game.outcome())
+        self.round.is_over().then(|| self.round.outcome())
     }
 
     fn draw(&self, canvas: &mut Canvas, player: &Compensator, hitboxes: bool) {
+        let battle = &self.round.battle;
         let view = self.view();
-        let reckoning_ms =
-            player.strength("reckoning_ms").min(max_time_shift_ms(player).unwrap_or(0.0));
-        view.draw_world(canvas, (reckoning_ms / 1000.0) as f32, hitboxes);
-        self.sparks.draw(canvas, self.now.as_secs_f64(), |at| view.project(at));
-        view.draw_instruments(canvas);
-        let tally = self.game.battle.tanks[0].tally;
-        let left = hud::time_left(self.game.length.saturating_sub(self.now).as_secs_f64());
-        hud::figures(
-            canvas,
-            &[("kills", tally.kills.to_string()), left, ("deaths", tally.deaths.to_string())],
-        );
+        let reckoning_s = (reckoning_ms(player) / 1000.0) as f32;
+        view.draw(canvas, reckoning_s, hitboxes);
+        self.sparks.draw(canvas, self.now.as_secs_f64(), |position| view.project(position));
+        instruments::draw(canvas, battle, view.pose());
+
+        let tally = battle.tanks[PLAYER].tally;
+        let readouts = [
+            Readout::new("kills", tally.kills),
+            Readout::time_left(self.round.length.saturating_sub(self.now).as_secs_f64()),
+            Readout::new("deaths", tally.deaths),
+        ];
+        hud::draw_readouts(canvas, &readouts);
     }
 
-    fn focus(&self) -> Option<Vec2> {
-        self.view().nearest_enemy()
+    fn ghost_anchor(&self) -> Option<Vec2> {
+        self.view().nearest_enemy_on_canvas()
     }
 
-    fn bases(&self) -> Vec<(&'static str, f64)> {
-        let plain = self.game.rules.plain();
-        let names = ["own_size", "own_speed", "own_shot_speed", "own_shot_radius"];
-        let values = [plain.hit_radius, plain.speed, plain.shot_speed, plain.shot_radius];
-        names.into_iter().zip(values.map(f64::from)).collect()
+    fn base_value(&self, attribute: &str) -> Option<f64> {
+        let base = self.round.rules.base_spec();
+        match attribute {
+            "own_size" => Some(base.hit_radius.into()),
+            "own_speed" => Some(base.speed.into()),
+            "own_shot_speed" => Some(base.shot_speed.into()),
+            "own_shot_radius" => Some(base.shot_radius.into()),
+            _ => None,
+        }
     }
 }

@@ -1,251 +1,296 @@
-//! What the first tank's driver sees.
+//! Draws the field in perspective, from the player's turret.
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::battle::{Battle, Pose, Tank};
-use super::field::{Building, SIDE};
-use super::rules::{LENGTH, RELOAD_S, Rules};
-use crate::live::camera::Camera;
-use crate::live::canvas::{AMBER, CORAL, CYAN, Colour, LIME, MINT, NIGHT, SIZE, VIOLET, WHITE};
-use crate::live::{Align, Canvas, hud};
+use super::field::{Building, FIELD_SIDE};
+use super::rules::{PLAYER, Rules, TANK_LENGTH};
+use crate::live::Canvas;
+use crate::live::camera::{Camera, Projection};
+use crate::live::canvas::{AMBER, CORAL, CYAN, Colour, LIME, NIGHT, SIZE, VIOLET, WHITE};
 
-const EYE_M: f32 = 3.4;
-const MUZZLE_M: f32 = 1.6;
-const HAZE: Colour = Colour::rgb(0x8d6a8a);
-const CORNERS: [Vec2; 4] = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
-const RADAR: Vec2 = Vec2::new(SIZE.x - 106.0, SIZE.y - 106.0);
-const RADAR_PX: f32 = 92.0;
-const RADAR_RANGE_M: f32 = 400.0;
+const EYE_HEIGHT_M: f32 = 3.4;
+const SHOT_HEIGHT_M: f32 = 1.6;
+/// The ground has a grid with this many squares along each side.
+const GRID_SQUARES: u8 = 20;
+/// A tank is drawn if any point within this distance of it could be in view.
+const TANK_CULL_RADIUS_M: f32 = 30.0;
+/// Things fade into the haze with distance, and are lost in it this far away.
+const HAZE_DISTANCE_M: f32 = 900.0;
+/// Walls that face this way are darkest.
+const SHADE_DIRECTION: Vec2 = vec2(0.8, 0.6);
 
+const HAZE_COLOUR: Colour = Colour::rgb(0x8d6a8a);
+const HIGH_SKY_COLOUR: Colour = Colour::rgb(0x151c45);
+const LOW_SKY_COLOUR: Colour = Colour::rgb(0xe8946a);
+const FAR_GROUND_COLOUR: Colour = Colour::rgb(0x5c4c6a);
+const NEAR_GROUND_COLOUR: Colour = Colour::rgb(0x1a1d33);
+const PYRAMID_COLOUR: Colour = Colour::rgb(0x62b8b0);
+const BOX_COLOUR: Colour = Colour::rgb(0x6571a8);
+const ENEMY_COLOURS: [Colour; 3] = [CORAL, AMBER, VIOLET];
+
+/// The signs of a rectangle's corners, in order round it.
+pub(super) const CORNERS: [Vec2; 4] = [Vec2::ONE, vec2(-1.0, 1.0), Vec2::NEG_ONE, vec2(1.0, -1.0)];
+
+/// The upright shape of a block, whose footprint is given apart from it.
+#[derive(Clone, Copy)]
+struct Block {
+    bottom_m: f32,
+    top_m: f32,
+    /// The width of the top, as a share of the width of the bottom.
+    taper: f32,
+}
+
+const PYRAMID: Block = Block { bottom_m: 0.0, top_m: 16.0, taper: 0.0 };
+const BOX: Block = Block { bottom_m: 0.0, top_m: 11.0, taper: 1.0 };
+
+/// One of the blocks that make up a tank of the usual size.
+struct TankPart {
+    /// How far the part's centre lies ahead of the tank's.
+    forward_m: f32,
+    /// Half the part's length, and half its width.
+    half_size: Vec2,
+    block: Block,
+}
+
+const HULL: TankPart = TankPart {
+    forward_m: 0.0,
+    half_size: vec2(TANK_LENGTH / 2.0, 1.4),
+    block: Block { bottom_m: 0.0, top_m: 1.3, taper: 0.9 },
+};
+const BARREL: TankPart = TankPart {
+    forward_m: 2.4,
+    half_size: vec2(1.8, 0.18),
+    block: Block { bottom_m: 1.6, top_m: 1.95, taper: 1.0 },
+};
+const TURRET: TankPart = TankPart {
+    forward_m: -0.3,
+    half_size: vec2(1.3, 1.0),
+    block: Block { bottom_m: 1.3, top_m: 2.3, taper: 0.7 },
+};
+
+/// Returns a team's colour. Team 0 is the player's.
 pub(super) fn team_colour(team: usize) -> Colour {
-    if team == 0 { CYAN } else { [CORAL, AMBER, VIOLET][(team - 1) % 3] }
+    if team == 0 { CYAN } else { ENEMY_COLOURS[(team - 1) % ENEMY_COLOURS.len()] }
 }
 
-/// The camera's right must be a quarter turn from x to y, as a tank's is.
-fn raised(place: Vec2, height_m: f32) -> Vec3 {
-    vec3(place.y, -height_m, place.x)
+/// Returns the living tanks other than the player's.
+pub(super) fn other_living_tanks(battle: &Battle) -> impl Iterator<Item = &Tank> {
+    battle.tanks[PLAYER + 1..].iter().filter(|tank| tank.is_alive())
 }
 
-enum Thing<'a> {
+/// Converts a position on the field, and a height above it, into the camera's world.
+///
+/// The axes are swapped so that the camera's right is the tank's right.
+fn to_world(position: Vec2, height_m: f32) -> Vec3 {
+    vec3(position.y, -height_m, position.x)
+}
+
+/// Something that stands on the field or flies over it.
+enum Object<'a> {
     Building(&'a Building),
     Tank(&'a Tank),
-    Shot(Vec2, &'a Tank),
+    Shot { position: Vec2, owner: &'a Tank },
 }
 
+impl Object<'_> {
+    fn position(&self) -> Vec2 {
+        match self {
+            Self::Building(building) => building.centre,
+            Self::Tank(tank) => tank.pose.position,
+            Self::Shot { position, .. } => *position,
+        }
+    }
+}
+
+/// The battle at one moment, as the player sees it.
 pub(super) struct View<'a> {
     battle: &'a Battle,
     rules: &'a Rules,
-    /// How far the present lies past the last tick.
-    ahead_s: f32,
-    own: Pose,
+    /// The time since the last tick. Everything is moved on by this much, so that motion is smooth.
+    since_tick_s: f32,
+    pose: Pose,
     camera: Camera,
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(battle: &'a Battle, rules: &'a Rules, ahead_s: f32, turning: f32) -> Self {
-        let Tank { pose, velocity, respawns_in_s, .. } = battle.tanks[0];
-        let own_s = if respawns_in_s.is_some() { 0.0 } else { ahead_s };
-        let heading = Vec2::from_angle(turning * own_s).rotate(pose.heading);
-        let own = Pose { position: pose.position + velocity * own_s, heading };
-        let camera = Camera::new(raised(own.position, EYE_M), raised(heading, 0.0));
-        Self { battle, rules, ahead_s, own, camera }
+    /// Creates the view from a tank that is turning at `turn_rate` radians a second.
+    pub(super) fn new(
+        battle: &'a Battle,
+        rules: &'a Rules,
+        since_tick_s: f32,
+        turn_rate: f32,
+    ) -> Self {
+        let tank = &battle.tanks[PLAYER];
+        let moving_s = if tank.is_alive() { since_tick_s } else { 0.0 };
+        let position = tank.pose.position + tank.velocity * moving_s;
+        let heading = Vec2::from_angle(turn_rate * moving_s).rotate(tank.pose.heading);
+        let camera = Camera::new(to_world(position, EYE_HEIGHT_M), to_world(heading, 0.0));
+        Self { battle, rules, since_tick_s, pose: Pose { position, heading }, camera }
     }
 
-    pub(super) fn project(&self, place: Vec2) -> Option<(Vec2, f32)> {
-        self.camera.project(raised(place, MUZZLE_M))
+    /// Returns the pose at which the player's tank is shown.
+    pub(super) fn pose(&self) -> Pose {
+        self.pose
     }
 
-    pub(super) fn nearest_enemy(&self) -> Option<Vec2> {
-        let places = self.others().filter(|tank| tank.team != 0).map(|tank| self.place_of(tank));
-        let ahead = places.filter(|&place| self.camera.may_see(raised(place, 0.0), 0.0));
-        Some(self.project(ahead.min_by(|a, b| self.distance(*a).total_cmp(&self.distance(*b)))?)?.0)
+    /// Returns where a position on the field shows, at the height at which shots fly.
+    pub(super) fn project(&self, position: Vec2) -> Option<Projection> {
+        self.camera.project(to_world(position, SHOT_HEIGHT_M))
     }
 
-    fn others(&self) -> impl Iterator<Item = &'a Tank> + use<'a> {
-        self.battle.tanks[1..].iter().filter(|tank| tank.is_alive())
+    /// Returns where the nearest enemy ahead shows, even if a building hides it.
+    pub(super) fn nearest_enemy_on_canvas(&self) -> Option<Vec2> {
+        let nearest = self
+            .battle
+            .enemies_of(self.battle.tanks[PLAYER].team)
+            .map(|(_, tank)| self.shown_position(tank))
+            .filter(|&position| self.may_see(position, 0.0))
+            .min_by(|a, b| self.distance_to(*a).total_cmp(&self.distance_to(*b)))?;
+        self.project(nearest).map(|shown| shown.position)
     }
 
-    fn place_of(&self, tank: &Tank) -> Vec2 {
-        tank.pose.position + tank.velocity * self.ahead_s
-    }
-
-    fn distance(&self, place: Vec2) -> f32 {
-        place.distance(self.own.position)
-    }
-
-    /// Enemies are also marked where they will be after `reckoning_s`.
-    pub(super) fn draw_world(&self, canvas: &mut Canvas, reckoning_s: f32, hitboxes: bool) {
-        canvas.sky(0.0, SIZE.y / 2.0, Colour::rgb(0x151c45), Colour::rgb(0xe8946a));
-        canvas.sky(SIZE.y / 2.0, SIZE.y, Colour::rgb(0x5c4c6a), Colour::rgb(0x1a1d33));
-        for along in (0..=20_u8).map(|step| f32::from(step) * SIDE / 20.0) {
-            let edge = along == 0.0 || along == SIDE;
-            let (stroke, colour) = if edge { (3.0, AMBER) } else { (1.0, WHITE.faded(0.1)) };
-            for ends in
-                [[vec2(along, 0.0), vec2(along, SIDE)], [vec2(0.0, along), vec2(SIDE, along)]]
-            {
-                self.camera.line(canvas, &ends.map(|end| raised(end, 0.0)), stroke, colour);
-            }
-        }
-        for thing in self.back_to_front() {
-            match thing {
-                Thing::Building(building) => self.draw_building(canvas, building),
-                Thing::Tank(tank) => self.draw_tank(canvas, tank, reckoning_s, hitboxes),
-                Thing::Shot(place, owner) => {
-                    let Some((at, scale)) = self.project(place) else { continue };
-                    canvas.disc(
-                        at,
-                        (1.2 * scale).clamp(5.0, 60.0),
-                        team_colour(owner.team).faded(0.45),
-                    );
-                    canvas.disc(at, (0.5 * scale).clamp(2.0, 25.0), WHITE);
-                    if hitboxes {
-                        canvas.ring(at, owner.build.shot_radius * scale, 1.5, LIME);
-                    }
+    /// Draws the world. A ring marks where each tank will be after `reckoning_s`, unless that is 0.
+    pub(super) fn draw(&self, canvas: &mut Canvas, reckoning_s: f32, hitboxes: bool) {
+        self.draw_ground(canvas);
+        for object in self.back_to_front() {
+            match object {
+                Object::Building(building) => self.draw_building(canvas, building),
+                Object::Tank(tank) => self.draw_tank(canvas, tank, reckoning_s, hitboxes),
+                Object::Shot { position, owner } => {
+                    self.draw_shot(canvas, position, owner, hitboxes)
                 }
             }
         }
     }
 
-    fn back_to_front(&self) -> impl Iterator<Item = Thing<'a>> + use<'a> {
-        let seen = |place: Vec2, radius| self.camera.may_see(raised(place, 0.0), radius);
-        let buildings =
-            self.battle.field.buildings.iter().filter(|each| seen(each.centre, each.half.length()));
-        let tanks = self.others().filter(|tank| seen(tank.pose.position, 30.0));
-        let shots = self.battle.shots.iter().map(|shot| {
-            let owner = &self.battle.tanks[shot.owner];
-            let place =
-                shot.pose.position + shot.pose.heading * owner.build.shot_speed * self.ahead_s;
-            (self.distance(place), Thing::Shot(place, owner))
-        });
-        let mut things: Vec<_> = buildings
-            .map(|each| (self.distance(each.centre), Thing::Building(each)))
-            .chain(tanks.map(|tank| (self.distance(tank.pose.position), Thing::Tank(tank))))
-            .chain(shots)
-            .collect();
-        things.sort_by(|a, b| b.0.total_cmp(&a.0));
-        things.into_iter().map(|(_, thing)| thing)
+    fn shown_position(&self, tank: &Tank) -> Vec2 {
+        tank.pose.position + tank.velocity * self.since_tick_s
     }
 
-    /// A block that stands on `floor`, and narrows to `taper` of its width at its top.
-    fn draw_block(
-        &self,
-        canvas: &mut Canvas,
-        floor: [Vec2; 4],
-        [low, high]: [f32; 2],
-        taper: f32,
-        colour: Colour,
-    ) {
-        let centre = floor[0].midpoint(floor[2]);
-        let roof = floor.map(|corner| raised(centre.lerp(corner, taper), high));
-        let hazy = |colour: Colour| colour.toward(HAZE, self.distance(centre) / 900.0);
-        for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            let outward = (floor[from].midpoint(floor[to]) - centre).normalize_or_zero();
-            if outward.dot(self.own.position - floor[from]) > 0.0 {
-                let shade = 0.3 + 0.25 * outward.dot(vec2(0.8, 0.6));
-                let face = [raised(floor[from], low), raised(floor[to], low), roof[to], roof[from]];
-                self.camera.polygon(canvas, &face, hazy(colour.toward(NIGHT, shade)));
+    fn distance_to(&self, position: Vec2) -> f32 {
+        position.distance(self.pose.position)
+    }
+
+    fn may_see(&self, position: Vec2, radius_m: f32) -> bool {
+        self.camera.may_see(to_world(position, 0.0), radius_m)
+    }
+
+    /// Returns the objects that could be in view, furthest first, for the painter's algorithm.
+    fn back_to_front(&self) -> Vec<Object<'a>> {
+        let mut objects = Vec::new();
+        for building in &self.battle.field.buildings {
+            if self.may_see(building.centre, building.half_size.length()) {
+                objects.push(Object::Building(building));
             }
         }
-        if high < EYE_M {
-            self.camera.polygon(canvas, &roof, hazy(colour));
+        for tank in other_living_tanks(self.battle) {
+            if self.may_see(tank.pose.position, TANK_CULL_RADIUS_M) {
+                objects.push(Object::Tank(tank));
+            }
+        }
+        for shot in &self.battle.shots {
+            let owner = &self.battle.tanks[shot.owner];
+            let travel = shot.pose.heading * owner.spec.shot_speed * self.since_tick_s;
+            objects.push(Object::Shot { position: shot.pose.position + travel, owner });
+        }
+        let distance = |object: &Object| self.distance_to(object.position());
+        objects.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+        objects
+    }
+
+    /// Draws the sky, the ground and its grid, with a bright line round the field's edge.
+    fn draw_ground(&self, canvas: &mut Canvas) {
+        let horizon_y = SIZE.y / 2.0;
+        canvas.gradient(0.0, horizon_y, HIGH_SKY_COLOUR, LOW_SKY_COLOUR);
+        canvas.gradient(horizon_y, SIZE.y, FAR_GROUND_COLOUR, NEAR_GROUND_COLOUR);
+        for line in 0..=GRID_SQUARES {
+            let offset = f32::from(line) * FIELD_SIDE / f32::from(GRID_SQUARES);
+            let is_edge = line == 0 || line == GRID_SQUARES;
+            let stroke = if is_edge { 3.0 } else { 1.0 };
+            let colour = if is_edge { AMBER } else { WHITE.with_opacity(0.1) };
+            let along_y = [vec2(offset, 0.0), vec2(offset, FIELD_SIDE)];
+            let along_x = [vec2(0.0, offset), vec2(FIELD_SIDE, offset)];
+            for ends in [along_y, along_x] {
+                self.camera.line(canvas, &ends.map(|end| to_world(end, 0.0)), stroke, colour);
+            }
+        }
+    }
+
+    /// Draws those faces of a block that are turned toward the player.
+    fn draw_block(&self, canvas: &mut Canvas, footprint: [Vec2; 4], block: Block, colour: Colour) {
+        let centre = footprint[0].midpoint(footprint[2]);
+        let floor = footprint.map(|corner| to_world(corner, block.bottom_m));
+        let roof = footprint.map(|corner| to_world(centre.lerp(corner, block.taper), block.top_m));
+        let haze = self.distance_to(centre) / HAZE_DISTANCE_M;
+        for from in 0..footprint.len() {
+            let to = (from + 1) % footprint.len();
+            let outward = (footprint[from].midpoint(footprint[to]) - centre).normalize_or_zero();
+            if outward.dot(self.pose.position - footprint[from]) > 0.0 {
+                let shade = 0.3 + 0.25 * outward.dot(SHADE_DIRECTION);
+                let wall = [floor[from], floor[to], roof[to], roof[from]];
+                self.camera.polygon(
+                    canvas,
+                    &wall,
+                    colour.blend(NIGHT, shade).blend(HAZE_COLOUR, haze),
+                );
+            }
+        }
+        if block.top_m < EYE_HEIGHT_M {
+            self.camera.polygon(canvas, &roof, colour.blend(HAZE_COLOUR, haze));
         }
     }
 
     fn draw_building(&self, canvas: &mut Canvas, building: &Building) {
-        let floor = CORNERS.map(|corner| building.centre + building.half * corner);
-        match building.is_pyramid {
-            true => self.draw_block(canvas, floor, [0.0, 16.0], 0.0, Colour::rgb(0x62b8b0)),
-            false => self.draw_block(canvas, floor, [0.0, 11.0], 1.0, Colour::rgb(0x6571a8)),
+        let footprint = CORNERS.map(|signs| building.corner(signs));
+        if building.is_pyramid {
+            self.draw_block(canvas, footprint, PYRAMID, PYRAMID_COLOUR);
+        } else {
+            self.draw_block(canvas, footprint, BOX, BOX_COLOUR);
         }
     }
 
     fn draw_tank(&self, canvas: &mut Canvas, tank: &Tank, reckoning_s: f32, hitboxes: bool) {
-        let place = self.place_of(tank);
+        let position = self.shown_position(tank);
         let colour = team_colour(tank.team);
-        let size = self.rules.tank_size;
-        let mut part = |forward: f32, half: Vec2, heights, taper| {
-            let floor = CORNERS.map(|corner| {
-                place + tank.pose.heading.rotate(Vec2::X * forward + half * corner) * size
+        for part in [HULL, BARREL, TURRET] {
+            let footprint = CORNERS.map(|signs| {
+                let offset = Vec2::X * part.forward_m + part.half_size * signs;
+                position + tank.pose.heading.rotate(offset) * self.rules.tank_size
             });
-            self.draw_block(canvas, floor, heights, taper, colour);
+            self.draw_block(canvas, footprint, part.block, colour);
+        }
+
+        // An arrow above the tank keeps it easy to find when it is far away.
+        let Some(Projection { position: centre, px_per_unit }) = self.project(position) else {
+            return;
         };
-        part(0.0, vec2(LENGTH / 2.0, 1.4), [0.0, 1.3], 0.9);
-        part(2.4, vec2(1.8, 0.18), [1.6, 1.95], 1.0);
-        part(-0.3, vec2(1.3, 1.0), [1.3, 2.3], 0.7);
-        let Some((at, scale)) = self.project(place) else { return };
-        let tip = at - Vec2::Y * (6.0 + 1.5 * scale);
+        let tip = centre - Vec2::Y * (6.0 + 1.5 * px_per_unit);
         canvas.polygon([tip, tip + vec2(-6.0, -9.0), tip + vec2(6.0, -9.0)], colour);
-        if let Some((ahead, scale)) =
-            self.project(place + tank.velocity * reckoning_s).filter(|_| reckoning_s > 0.0)
+
+        if reckoning_s > 0.0
+            && let Some(future) = self.project(position + tank.velocity * reckoning_s)
         {
-            canvas.ring(ahead, (2.0 * scale).max(5.0), 2.0, colour.faded(0.7));
+            let radius = (2.0 * future.px_per_unit).max(5.0);
+            canvas.ring(future.position, radius, 2.0, colour.with_opacity(0.7));
         }
         if hitboxes {
-            let reach = (tank.build.hit_radius + self.battle.tanks[0].build.shot_radius) * scale;
-            canvas.outline(
-                at - vec2(reach, 1.6 * scale),
-                vec2(2.0 * reach, 3.2 * scale),
-                0.0,
-                1.5,
-                LIME,
-            );
+            let reach_m = tank.spec.hit_radius + self.battle.tanks[PLAYER].spec.shot_radius;
+            let half_size = vec2(reach_m, SHOT_HEIGHT_M) * px_per_unit;
+            canvas.outline(centre - half_size, 2.0 * half_size, 1.5, LIME);
         }
     }
 
-    pub(super) fn draw_instruments(&self, canvas: &mut Canvas) {
-        let own = &self.battle.tanks[0];
-        let middle = SIZE / 2.0;
-        let barrel = [(-9.0, 190.0), (9.0, 190.0), (34.0, 320.0), (-34.0, 320.0)];
-        canvas.polygon(barrel.map(|corner| middle + Vec2::from(corner)), CYAN.toward(NIGHT, 0.55));
-        let loaded = 1.0 - own.reloads_in_s / RELOAD_S;
-        let colour = if loaded >= 1.0 { MINT } else { WHITE.faded(0.6) };
-        canvas.line([middle - Vec2::Y * 34.0, middle - Vec2::Y * 14.0], 2.0, colour);
-        canvas.line([middle + Vec2::Y * 18.0, middle + Vec2::Y * 38.0], 2.0, colour);
-        hud::bar(canvas, middle + vec2(-40.0, 60.0), vec2(80.0, 5.0), loaded, colour);
-        self.draw_radar(canvas);
-        if let Some(left_s) = own.respawns_in_s {
-            canvas.rect(Vec2::ZERO, SIZE, 0.0, CORAL.faded(0.25));
-            canvas.text(
-                middle - Vec2::Y * 90.0,
-                34.0,
-                Align::Center,
-                WHITE,
-                format_args!("Destroyed. Back in {}", left_s.ceil()),
-            );
-        }
-    }
-
-    fn draw_radar(&self, canvas: &mut Canvas) {
-        let heading = self.own.heading;
-        let blip = |place: Vec2| {
-            let offset = ((place - self.own.position) / RADAR_RANGE_M).clamp_length_max(1.0)
-                * (RADAR_PX - 5.0);
-            RADAR + vec2(heading.perp_dot(offset), -heading.dot(offset))
+    /// Draws a shot as a white core in a glow of its team's colour.
+    fn draw_shot(&self, canvas: &mut Canvas, position: Vec2, owner: &Tank, hitboxes: bool) {
+        let Some(Projection { position: centre, px_per_unit }) = self.project(position) else {
+            return;
         };
-        canvas.disc(RADAR, RADAR_PX, NIGHT.faded(0.75));
-        let near = self
-            .battle
-            .field
-            .buildings
-            .iter()
-            .filter(|each| self.distance(each.centre) < RADAR_RANGE_M);
-        for building in near {
-            canvas.polygon(
-                CORNERS.map(|corner| blip(building.centre + building.half * corner)),
-                WHITE.faded(0.2),
-            );
+        let glow = team_colour(owner.team).with_opacity(0.45);
+        canvas.disc(centre, (1.2 * px_per_unit).clamp(5.0, 60.0), glow);
+        canvas.disc(centre, (0.5 * px_per_unit).clamp(2.0, 25.0), WHITE);
+        if hitboxes {
+            canvas.ring(centre, owner.spec.shot_radius * px_per_unit, 1.5, LIME);
         }
-        self.others()
-            .for_each(|tank| canvas.disc(blip(tank.pose.position), 4.0, team_colour(tank.team)));
-        let shots = self.battle.shots.iter().map(|shot| shot.pose.position);
-        canvas.dots(
-            shots.filter(|&place| self.distance(place) < RADAR_RANGE_M).map(blip),
-            1.8,
-            WHITE,
-        );
-        canvas.polygon(
-            [vec2(0.0, -7.0), vec2(5.0, 5.0), vec2(-5.0, 5.0)].map(|corner| RADAR + corner),
-            WHITE,
-        );
     }
 }
