@@ -32,12 +32,11 @@ pub enum AnalysisError {
     /// A filter could not be applied to a factor.
     #[error(transparent)]
     Filter(#[from] FilterError),
-    /// Logarithms were asked for, and a score has none.
+    /// The analysis was to use logarithms, but a score is zero or negative.
     #[error(
         "`{score}` is {value} in a round, and only a number above 0 has a logarithm. Try \
          --average median, or leave such rounds out with --where"
     )]
-    /// The analysis was to use logarithms, but a score is zero or negative.
     NoLogarithm {
         /// The score's name.
         score: String,

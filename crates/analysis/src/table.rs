@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use lagfair_stats::{ORDER_NAMES, repeated_rounds};
 use lagfair_table::{
-    Column, ReadOptions, Table, TableError, TableErrorKind, TableFiles, doubt_missing_code,
-    is_missing, label_identity,
+    Column, PercentCheck, ReadOptions, Table, TableError, TableErrorKind, TableFiles,
+    doubt_missing_code, is_missing, label_identity,
 };
 
 use crate::{Data, Factor, Measure, names};
@@ -131,12 +131,14 @@ struct Reader<'a> {
     factors: Vec<Labels>,
     /// The first round of each file.
     file_starts: Vec<usize>,
+    percent_check: PercentCheck,
 }
 
 impl Reader<'_> {
     /// Adds the rows of a table. `owner` is whose rounds they are, if the table does not say.
     fn add(&mut self, table: &Table, owner: Option<&str>) -> Result<(), TableError> {
         table.require_within(SCORE, -MAX_VALUE..=MAX_VALUE)?;
+        self.percent_check.add(table, SCORE)?;
         table.require_within(ORDER, -MAX_ORDER..=MAX_ORDER)?;
         self.data.notes.extend(table.omissions());
         match owner {
@@ -166,7 +168,7 @@ impl Reader<'_> {
     }
 
     fn finish(self) -> Data {
-        let Self { columns, mut data, people, games, factors, file_starts } = self;
+        let Self { columns, mut data, people, games, factors, file_starts, .. } = self;
         data.people = people.of_round;
         if data.orders.len() != data.people.len() {
             data.orders.clear();
@@ -223,6 +225,7 @@ impl Data {
             people: Labels::default(),
             games: Labels::default(),
             file_starts: Vec::new(),
+            percent_check: PercentCheck::default(),
             factors: columns.factors().map(|_| Labels::default()).collect(),
         };
 

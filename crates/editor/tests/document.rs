@@ -331,7 +331,7 @@ fn a_calibrated_point_does_not_inherit_the_comment_of_another_latency() {
     let (_folder, mut document) = open(HAND_WRITTEN);
     let calibrated = GroupSpec::new("hitbox", Curve::Points(vec![[100.0, 1.3], [200.0, 1.6]]));
     document.adopt(&[calibrated]).unwrap();
-    assert!(!document.text().contains("from the playtest"));
+    assert!(document.text().contains("[\n  # was [60, 1.5]: from the playtest\n  [100.0, 1.3],\n"));
     assert!(document.text().contains("# invisible"));
 }
 

@@ -311,6 +311,14 @@ impl Fit {
     pub fn skill_differs(&self) -> bool {
         self.skill_differs
     }
+
+    /// Returns how much more the fit takes streaming players to score than local ones for reasons
+    /// other than latency, as a share. It may allow for a difference that it could not prove.
+    #[must_use]
+    pub fn streaming_skill(&self) -> f64 {
+        let step = self.posterior.mean[STREAMING_SKILL];
+        if self.link.multiplies { libm::expm1(step) } else { step }
+    }
 }
 
 /// Returns the help at `max_ms` of the curve that has the prior's shape and the rounds' mean help.

@@ -94,7 +94,7 @@ pub enum Problem {
     #[error(
         "this is not a trace in a known format. A trace can be a table such as time_ms,rtt_ms, \
          the output of ping, a Steam streaming log with `Ping:` or `[timing:` lines, or a pcap or \
-         pcapng capture. If it is a table: {}",
+         pcapng capture. If it is a table: {} (--time-column or --column)",
         .0.cause
     )]
     UnknownTraceFormat(TableError),

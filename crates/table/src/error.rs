@@ -7,6 +7,9 @@ use lagfair::UnknownName;
 
 use crate::filter::FilterError;
 
+/// An error suggests at most this many names for a missing column.
+const MAX_LISTED_NAMES: usize = 9;
+
 /// A mistake in a table, and where it is.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct TableError {
@@ -59,7 +62,10 @@ pub(crate) enum Problem {
 
     #[error(transparent)]
     UnknownColumn(UnknownName),
-    #[error("no column is called any of `{}`; rename one, or choose it with an option", .0.join("`, `"))]
+    #[error(
+        "no column is called any of `{}`; rename one, or choose it with an option",
+        .0[..MAX_LISTED_NAMES.min(.0.len())].join("`, `")
+    )]
     NoColumnNamed(Vec<String>),
     #[error("two columns are called `{0}`")]
     DuplicateColumn(String),
@@ -93,6 +99,12 @@ pub(crate) enum Problem {
         "`{cell}` could be {with_point} or {with_comma}: add --decimal point or --decimal comma"
     )]
     AmbiguousNumber { cell: String, with_point: String, with_comma: String },
+    #[error(
+        "{value} in column `{heading}` has no percent sign, but other rows have one; write \
+         {value}% or the fraction {}",
+        .value / 100.0
+    )]
+    MissingPercentSign { value: f64, heading: String },
 
     #[error("this folder has no file that ends in .csv or .tsv")]
     NoTablesInFolder,

@@ -2,13 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use twox_hash::XxHash64;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::column::Column;
+use crate::copies::{are_named_like_copies, find_originals};
 use crate::error::{Problem, ReadError, TableError, TableErrorKind};
 use crate::label::label_identity;
 use crate::options::ReadOptions;
@@ -16,8 +15,6 @@ use crate::table::Table;
 
 /// A folder's tables are the files with these extensions, in it or in any folder below it.
 const EXTENSIONS: [&str; 2] = ["csv", "tsv"];
-/// Files up to this size are read to see whether they are copies of each other.
-const MAX_COMPARED_BYTES: u64 = 16 << 20;
 /// A note gives at most this many names as examples.
 const MAX_NAMED_PEOPLE: usize = 3;
 
@@ -43,13 +40,15 @@ pub struct TableFiles {
     pub name: String,
     /// The path of each file. The tables in a folder are in the order of their names.
     pub paths: Vec<PathBuf>,
-    /// For each file that has the same contents as an earlier one, the path of that earlier one.
+    /// For each file that is a copy of another or of its first lines, the path of that other.
     originals: HashMap<PathBuf, PathBuf>,
     /// True if every file has the same name, so that only their folders tell them apart.
     is_named_by_folder: bool,
+    /// For each name that a file would give its person, the files with it that are not copies.
+    paths_by_name: HashMap<String, Vec<PathBuf>>,
 }
 
-/// What [`TableFiles::read_one`] found out metadata a file, apart from its rows.
+/// What [`TableFiles::read_one`] found out about a file, apart from its rows.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct FileRead {
@@ -77,7 +76,7 @@ impl TableFiles {
         }
         let mut seen = HashSet::new();
         paths.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
-        let originals = if paths.len() > 1 { find_originals(&mut paths) } else { HashMap::new() };
+        let originals = if paths.len() > 1 { find_originals(&paths) } else { HashMap::new() };
         let first = given.first().and_then(|path| path.file_name()).unwrap_or("the log".as_ref());
         let name = match given.len() {
             0 | 1 => first.to_string_lossy().into_owned(),
@@ -85,7 +84,13 @@ impl TableFiles {
         };
         let is_named_by_folder =
             paths.windows(2).all(|pair| pair[0].file_stem() == pair[1].file_stem());
-        Ok(Self { name, paths, originals, is_named_by_folder })
+        let mut files =
+            Self { name, paths, originals, is_named_by_folder, paths_by_name: HashMap::new() };
+        for path in files.paths.iter().filter(|path| !files.originals.contains_key(*path)) {
+            let name = files.name_of(path);
+            files.paths_by_name.entry(name).or_default().push(path.clone());
+        }
+        Ok(files)
     }
 
     /// Adapts the column of people's names to these files. If there are several, the column may be
@@ -126,17 +131,14 @@ impl TableFiles {
         Ok(read)
     }
 
-    /// Returns a sentence for the user if a file is a copy of an earlier one, and must be left out.
+    /// Returns a sentence for the user if a file is a copy of another, and must be left out.
     ///
     /// Two people can give the same few answers. So a file without people's names counts as a copy
     /// only if it is also named like one, as `ada (1).csv` is.
     fn note_on_copy(&self, path: &Path, has_person_column: bool) -> Option<String> {
         let original = self.originals.get(path)?;
-        let name = self.name_of(path);
-        let is_named_like_a_copy = name
-            .strip_prefix(&self.name_of(original))
-            .is_some_and(|suffix| suffix.is_empty() || suffix.starts_with([' ', '(']));
-        let is_copy = has_person_column || is_named_like_a_copy;
+        let is_copy = has_person_column
+            || are_named_like_copies(&self.name_of(path), &self.name_of(original));
         is_copy.then(|| {
             format!("{} is a copy of {}, and was left out.", path.display(), original.display())
         })
@@ -148,12 +150,10 @@ impl TableFiles {
     /// rather than a person's.
     fn person_of(&self, path: &Path) -> Result<String, TableError> {
         let name = self.name_of(path);
-        let has_same_name = |other: &&PathBuf| {
-            other.parent() != path.parent()
-                && !self.originals.contains_key(*other)
-                && self.name_of(other) == name
+        let mut namesakes = self.paths_by_name.get(&name).into_iter().flatten();
+        let Some(other) = namesakes.find(|other| other.parent() != path.parent()) else {
+            return Ok(name);
         };
-        let Some(other) = self.paths.iter().find(has_same_name) else { return Ok(name) };
         let problem = Problem::UnclearPlayer { other_file: other.clone() };
         Err(ReadError::from(problem).in_file(path.display()))
     }
@@ -228,36 +228,6 @@ fn tables_in(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
         return Err(Problem::NoTablesInFolder.into());
     }
     Ok(tables)
-}
-
-/// Returns the original of each file that is a copy. Among files with the same contents, the one
-/// with the shortest path is the original, and is moved ahead of its copies in `paths`.
-fn find_originals(paths: &mut [PathBuf]) -> HashMap<PathBuf, PathBuf> {
-    let mut indices_by_hash: HashMap<u64, Vec<usize>> = HashMap::new();
-    for (index, path) in paths.iter().enumerate() {
-        if let Some(hash) = hash_if_small(path) {
-            indices_by_hash.entry(hash).or_default().push(index);
-        }
-    }
-    let mut originals = HashMap::new();
-    for indices in indices_by_hash.into_values() {
-        let first = indices[0];
-        let shortest = indices.iter().copied().min_by_key(|&index| paths[index].as_os_str().len());
-        paths.swap(first, shortest.unwrap_or(first));
-        for &copy in &indices[1..] {
-            originals.insert(paths[copy].clone(), paths[first].clone());
-        }
-    }
-    originals
-}
-
-/// Returns the hash of a file's contents, unless it is large, unreadable or not a regular file.
-fn hash_if_small(path: &Path) -> Option<u64> {
-    let metadata = path.metadata().ok()?;
-    if !metadata.is_file() || metadata.len() > MAX_COMPARED_BYTES {
-        return None;
-    }
-    Some(XxHash64::oneshot(0, &fs::read(path).ok()?))
 }
 
 /// Archives from macOS and open spreadsheets leave hidden files beside the real ones.

@@ -16,6 +16,7 @@
 
 mod cells;
 mod column;
+mod copies;
 mod error;
 mod files;
 mod filter;
@@ -25,6 +26,7 @@ mod missing;
 mod number;
 mod numeric_columns;
 mod options;
+mod percentages;
 mod rows;
 mod summary;
 mod table;
@@ -38,5 +40,6 @@ pub use label::label_identity;
 pub use missing::{doubt_missing_code, is_missing};
 pub use number::{Decimal, ParseDecimalError};
 pub use options::ReadOptions;
+pub use percentages::PercentCheck;
 pub use table::Table;
 pub use text::{MAX_BYTES, decode};

@@ -122,6 +122,13 @@ pub(crate) fn parse_all(
     Ok(numbers)
 }
 
+/// Returns the size of the largest number in a column that has a percent sign, or else 0.
+pub(crate) fn largest_percentage(cells: &Cells, column: usize, numbers: &[f64]) -> f64 {
+    let percentages =
+        numbers.iter().zip(cells.column(column)).filter(|(_, cell)| cell.ends_with(b"%"));
+    percentages.map(|(number, _)| number.abs()).fold(0.0, f64::max)
+}
+
 fn parse_column(
     cells: &Cells,
     header: &Header,

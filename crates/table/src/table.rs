@@ -20,6 +20,8 @@ use crate::{numeric_columns, summary};
 
 /// The number of rows in each part of a table that is read in parts.
 const ROWS_PER_PART: usize = 50_000;
+/// Starting a thread would take longer than reading a file of up to this size.
+const MAX_BYTES_ON_ONE_THREAD: u64 = 64 << 10;
 /// How many parts the reading thread may get ahead by.
 const MAX_WAITING_PARTS: usize = 2;
 
@@ -35,6 +37,8 @@ pub struct Table {
     headings: Vec<String>,
     decimal: Decimal,
     numbers: Vec<Vec<f64>>,
+    /// For each column, the size of its largest number with a percent sign, or else 0.
+    largest_percentages: Vec<f64>,
     labels: Vec<Labels>,
     /// This keeps the text of the cells only if a column of text was asked for.
     cells: Cells,
@@ -75,6 +79,12 @@ impl Table {
         let in_file = |error: ReadError| error.in_file(&name);
         let options = options.into();
         let file = open_within_limit(path).map_err(in_file)?;
+        let is_small = file
+            .metadata()
+            .is_ok_and(|metadata| metadata.is_file() && metadata.len() <= MAX_BYTES_ON_ONE_THREAD);
+        if is_small {
+            return on_part(Self::read(&name, file, columns, options)?);
+        }
         let (header, text) = find_header(file, columns, &options).map_err(in_file)?;
         let mut rows = RowReader::new(text, &header, columns, &options);
         let mut decimal = options.decimal;
@@ -143,6 +153,9 @@ impl Table {
             None => numeric_columns::infer_decimal(&cells, header, columns)?,
         };
         let numbers = numeric_columns::parse_all(&cells, header, columns, decimal)?;
+        let largest_percentages = (0..columns.len())
+            .map(|column| numeric_columns::largest_percentage(&cells, column, &numbers[column]))
+            .collect();
 
         let mut labels = Vec::new();
         for (index, column) in columns.iter().enumerate() {
@@ -156,7 +169,19 @@ impl Table {
             cells.forget_text();
         }
         let headings = (0..columns.len()).map(|column| header.heading(column)).collect();
-        Ok(Self { file: file.to_owned(), headings, decimal, numbers, labels, cells })
+        Ok(Self {
+            file: file.to_owned(),
+            headings,
+            decimal,
+            numbers,
+            largest_percentages,
+            labels,
+            cells,
+        })
+    }
+
+    pub(crate) fn largest_percentage(&self, column: usize) -> f64 {
+        self.largest_percentages[column]
     }
 
     /// Returns each row's value in a column of numbers. All of them are finite.

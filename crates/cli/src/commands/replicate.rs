@@ -8,13 +8,12 @@ use lagfair_lab::{Experiment, InProcess};
 use crate::output;
 use crate::progress::TrialCounter;
 
-/// Have simulated players repeat a paper's experiment, and show its figures beside theirs
+/// Repeat a published experiment with simulated players, and show their results beside the paper's
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   lagfair replicate tanks
   lagfair replicate tanks --repeats 20")]
-/// Repeat a published experiment with simulated players, and show their results beside the paper's
 pub struct Replicate {
     /// The experiment to repeat
     paper: Paper,

@@ -17,7 +17,8 @@ use crate::{output, parse};
 const FIGURES_FOLDER: &str = "figures";
 const TEXT_WIDTH: usize = 100;
 
-/// Work out the statistics and figures of a study, or of any tables of rounds
+/// Analyse a study's results, or any tables of rounds, and write a report with statistics and
+/// figures
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -25,8 +26,6 @@ Examples:
   lagfair report study.db --score-column accuracy --by latency_ms,scaling --confidence 90
   lagfair report rounds.csv --player-column id --score-column hits --by latency,help --rating-column fun
   lagfair report laps/ --score-column time --by delay --lower-is-better --transform log --split track")]
-/// Analyse a study's results, or any tables of rounds, and write a report with statistics and
-/// figures
 pub struct Report {
     /// A study's results file, or tables with a row for each round, or folders of such tables
     #[arg(required = true, value_name = "FILE")]
@@ -165,7 +164,7 @@ impl Report {
         }
         print(&analysis)?;
         output::say(format_args!(
-            "\nWrote {}, and its figures as SVG beside it",
+            "\nWrote {}, and its figures as SVG in the folder `figures` beside it",
             self.out.join(output::REPORT).display()
         ))
     }

@@ -21,7 +21,7 @@ const DEFAULT_LATENCIES_MS: [f64; 4] = [0.0, 60.0, 120.0, 250.0];
 /// reflects how noisy and how slow the game's trials are.
 const BUDGET_PER_ROUND: usize = 50;
 
-/// Have simulated players play every combination of some latencies and settings, or a study
+/// Have simulated players play a game at several latencies and settings, or rehearse a study
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -29,7 +29,6 @@ Examples:
   lagfair simulate aim --latency 120 --set hitbox=1,2,4
   lagfair simulate flappy --latency 0,100,200,400 --profile flappy-2020
   lagfair simulate study.toml")]
-/// Have simulated players play a game at several latencies and settings, or rehearse a study
 pub struct Simulate {
     #[command(flatten)]
     subject: Subject,

@@ -15,6 +15,7 @@ mod report_tables;
 mod study;
 #[path = "../../../net/tests/net/support.rs"]
 mod support;
+mod untidy_files;
 
 use std::fs;
 

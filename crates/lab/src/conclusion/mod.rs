@@ -10,7 +10,7 @@ mod shape;
 mod useless;
 
 pub(crate) use evidence::Evidence;
-use evidence::HelpEffect;
+use evidence::{HelpEffect, NEGLIGIBLE};
 use lagfair::trial::HelpRange;
 use lagfair_stats::Estimate;
 use shape::{Help, Reason};
@@ -143,7 +143,13 @@ impl Evidence<'_> {
     /// Returns a sentence for everything about the curve that might surprise a reader.
     fn notes(&self, curve: &[Help], help_effect: HelpEffect) -> Vec<String> {
         if help_effect != HelpEffect::Helps {
-            let note = "Scaling made no measurable difference, so the profile gives no help.";
+            // Where no help is called for, hardly any is tried, so its effect is not known.
+            let is_too_hard = |help: &Help| self.ease(help.latency_ms, 0.0).high < -NEGLIGIBLE;
+            let note = if curve.iter().any(is_too_hard) {
+                "Scaling made no measurable difference, so the profile gives no help."
+            } else {
+                "Latency did not make the game measurably harder, so the profile gives no help."
+            };
             return vec![note.to_owned()];
         }
         let mut notes = Vec::new();

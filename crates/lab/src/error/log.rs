@@ -11,14 +11,17 @@ pub struct LogError {
     pub line: Option<u64>,
     /// What is wrong.
     pub problem: LogProblem,
+    /// Sentences about rows that were left out before the problem showed, and may have caused it.
+    pub notes: Vec<String>,
 }
 
 impl fmt::Display for LogError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
-            Some(line) => write!(formatter, "{}: line {line}: {}", self.log, self.problem),
-            None => write!(formatter, "{}: {}", self.log, self.problem),
+            Some(line) => write!(formatter, "{}: line {line}: {}", self.log, self.problem)?,
+            None => write!(formatter, "{}: {}", self.log, self.problem)?,
         }
+        self.notes.iter().try_for_each(|note| write!(formatter, "\n{note}"))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Calibrating from a shipped game's own rounds, in which each player has about one latency.
 
 use lagfair_fit::Prior;
+use lagfair_report::numbers::percent;
 use lagfair_stats::{self as stats, Estimate, RunningMean};
 
 use super::levels::Levels;
@@ -23,6 +24,8 @@ const MIN_SHARE_BETWEEN: f64 = 0.5;
 const COVERED_SHARE: f64 = 0.99;
 /// Rounds up to this many times that latency still inform the fit.
 const FITTED_REACH: f64 = 1.1;
+/// A difference in skill that the fit allows for is mentioned if it is above this share.
+const NOTABLE_SKILL_GAP: f64 = 0.05;
 /// The local score is measured on about this many players.
 const LOCAL_SAMPLE: usize = 50_000;
 /// The end of the curve is rounded up to a multiple of this.
@@ -191,6 +194,18 @@ fn check_assumptions(log: &RoundLog, guided: &Guided, max_ms: f64) -> Assessment
             latency, or it changes the score very little. A `[field]` table varies it by a share \
             of itself, so it needs a curve that gives real help. Run a playtest to find one.";
         return Assessment { note: Some(note.to_owned()), cannot_tell: true };
+    }
+
+    let skill_gap = guided.by_score.streaming_skill();
+    if skill_gap.abs() > NOTABLE_SKILL_GAP {
+        let direction = if skill_gap > 0.0 { "more" } else { "less" };
+        let note = format!(
+            "The players who stream seem to score {} {direction} than local ones for reasons other \
+             than latency. The curve allows for that, but the {both} who played both ways could \
+             not confirm it. Check the curve with a playtest.",
+            percent(skill_gap.abs())
+        );
+        return Assessment { note: Some(note), cannot_tell: false };
     }
 
     let note = (log.is_from_field && both < MIN_PLAYERS).then(|| {

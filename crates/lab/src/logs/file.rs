@@ -8,7 +8,8 @@ use lagfair::trial::{ATTEMPT_COUNT, ATTEMPT_FAILURES, Attempts, HelpRange, Score
 use lagfair::{MAX_LATENCY_MS, Profile};
 use lagfair_stats::ORDER_NAMES;
 use lagfair_table::{
-    Column, ReadOptions, Table, TableErrorKind, TableFiles, doubt_missing_code, label_identity,
+    Column, PercentCheck, ReadOptions, Table, TableErrorKind, TableFiles, doubt_missing_code,
+    label_identity,
 };
 use twox_hash::XxHash64;
 
@@ -93,6 +94,7 @@ impl LogFile {
             profile_ids: Vec::new(),
             games: HashSet::new(),
             is_of_profile: Vec::new(),
+            percent_checks: vec![PercentCheck::default(); columns.len()],
         };
         let has_several = files.paths.len() > 1;
         let mut has_named_by_file = false;
@@ -192,6 +194,8 @@ struct Reader {
     games: HashSet<Vec<u8>>,
     /// For each round, whether it was played with the profile that is being calibrated.
     is_of_profile: Vec<bool>,
+    /// A check for each column, by its index.
+    percent_checks: Vec<PercentCheck>,
 }
 
 impl Reader {
@@ -208,7 +212,9 @@ impl Reader {
         table.require_within(COUNT, 0.0..=MAX_SCALE)?;
         for &column in &scale_columns {
             table.require_within(column, -MAX_SCALE..=MAX_SCALE)?;
+            self.percent_checks[column].add(table, column)?;
         }
+        self.percent_checks[SCORE].add(table, SCORE)?;
         self.note_profiles(table);
         // Such a column may also number the matches of one game.
         let games = table.label_names(GAME).iter().zip(table.label_numbers(GAME));
@@ -257,7 +263,7 @@ impl Reader {
 
     fn error_in_file(&self, problem: LogProblem) -> LogError {
         let log = self.log.files.last().map_or(&self.log.name, |file| &file.name).clone();
-        LogError { log, line: None, problem }
+        LogError { log, line: None, problem, notes: Vec::new() }
     }
 
     /// Returns the index of the player with this name, and adds them if they are new.

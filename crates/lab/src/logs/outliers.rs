@@ -166,7 +166,8 @@ pub(super) fn handle_wild_scores(
 struct UsualScores {
     expected: Vec<f64>,
     residuals: Vec<f64>,
-    /// A residual beyond this is wild.
+    scores: Vec<f64>,
+    /// A residual within this is never wild.
     threshold: f64,
 }
 
@@ -210,11 +211,16 @@ impl UsualScores {
             if multiplies { libm::exp(usual) - floor } else { usual }
         };
         let expected = observations.iter().zip(&residuals).map(expected).collect();
-        (threshold > 0.0).then_some(Self { expected, residuals, threshold })
+        let scores = observations.iter().map(|each| each.score).collect();
+        (threshold > 0.0).then_some(Self { expected, residuals, scores, threshold })
     }
 
     fn is_wild(&self, index: usize) -> bool {
-        self.residuals[index].abs() > self.threshold
+        // With any negative score the residuals are differences, and those of high scores are
+        // large without being a mistake.
+        let ratio = self.scores[index] / self.expected[index];
+        let is_near = 1.0 / MISTYPED_RATIO < ratio && ratio < MISTYPED_RATIO;
+        self.residuals[index].abs() > self.threshold && !is_near
     }
 }
 

@@ -5,6 +5,9 @@ use lagfair::trial::{Attempts, Attribute, Score};
 use crate::error::{Error, LogError, LogProblem};
 use crate::result::PlayerKind;
 
+/// An error repeats at most this many of the notes on a log.
+const MAX_NOTES_IN_ERROR: usize = 5;
+
 /// One round, or one shot, that a person played.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RoundRecord {
@@ -165,7 +168,9 @@ impl RoundLog {
     pub(super) fn error(&self, round: Option<&LoggedRound>, problem: LogProblem) -> Error {
         let log = round.and_then(|round| self.file_of(round)).unwrap_or(&self.name).to_owned();
         let line = round.map(|round| round.line.into()).filter(|&line| line > 0);
-        LogError { log, line, problem }.into()
+        // Rows that were left out may be the very ones that the whole log seems to lack.
+        let notes = self.notes.iter().filter(|_| round.is_none()).take(MAX_NOTES_IN_ERROR);
+        LogError { log, line, problem, notes: notes.cloned().collect() }.into()
     }
 
     /// Names a round as a reader would look for it.

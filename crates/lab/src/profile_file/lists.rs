@@ -125,6 +125,36 @@ pub(super) fn is_another_curve(key: &str, old: &Value, new: &Value) -> bool {
     moved > 1 || (moved == 1 && old.len() != new.len())
 }
 
+/// Replaces all the points of a curve. The comments among the old ones move to the top of the list,
+/// and one that stood beside a point says which point that was.
+pub(super) fn replace_points(points: &mut Array, new: &Value) {
+    let Value::Array(mut new) = laid_out(new) else { return };
+    let mut comments = String::new();
+    for index in 0..=points.len() {
+        let previous = index.checked_sub(1).and_then(|index| points.get(index));
+        // The text before a comma belongs to the point, and the text after it to the next one.
+        let before_comma = previous.and_then(|point| point.decor().suffix()?.as_str());
+        let space = format!("{}{}", before_comma.unwrap_or(""), space_before(points, index));
+        for (number, line) in space.lines().enumerate() {
+            let Some((_, remark)) = line.split_once('#') else { continue };
+            comments += &format!("\n{INDENT}#");
+            if let Some(point) = previous.filter(|_| number == 0) {
+                let point = point.clone().decorated("", "").to_string();
+                comments += &format!(" was {}:", point.replace(['\r', '\n'], " "));
+            }
+            comments += remark;
+        }
+    }
+    if !comments.is_empty() {
+        spread(&mut new);
+        if let Some(first) = new.get_mut(0) {
+            first.decor_mut().set_prefix(format!("{comments}\n{INDENT}"));
+        }
+    }
+    *new.decor_mut() = points.decor().clone();
+    *points = new;
+}
+
 /// Returns a serialized value in the form in which a person would write it.
 pub(super) fn laid_out(value: &Value) -> Value {
     let mut value = value.clone();
@@ -153,9 +183,13 @@ fn lay_out(value: &mut Value) {
 fn spread_if_long(list: &mut Array) {
     let has_targets = list.len() > 1 && list.iter().all(Value::is_inline_table);
     let is_long_curve = list.len() > MAX_POINTS_ON_A_LINE && list.iter().all(Value::is_array);
-    if !has_targets && !is_long_curve {
-        return;
+    if has_targets || is_long_curve {
+        spread(list);
     }
+}
+
+/// Gives each item a line of its own.
+fn spread(list: &mut Array) {
     for value in list.iter_mut() {
         value.decor_mut().set_prefix(format!("\n{INDENT}"));
     }

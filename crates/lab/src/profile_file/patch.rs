@@ -12,7 +12,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Tab
 use super::comments::{
     remove_from_inline_table, remove_from_table, rename_key, without_removed_lines,
 };
-use super::lists::{ListChange, is_another_curve, laid_out};
+use super::lists::{ListChange, is_another_curve, laid_out, replace_points};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -164,8 +164,10 @@ fn patch_entry(table: &mut dyn TableLike, key: &str, old: Option<&Value>, new: &
     };
     let old = old.unwrap_or(&nothing);
     match item {
-        // The comments among the old curve's points are about points that are gone.
-        Item::Value(value) if is_another_curve(key, old, new) => replace(value, laid_out(new)),
+        // Patching point by point would leave each comment beside a point that it is not about.
+        Item::Value(Value::Array(points)) if is_another_curve(key, old, new) => {
+            replace_points(points, new);
+        }
         item => patch_item(item, old, new),
     }
 }

@@ -60,6 +60,13 @@ fn an_attribute_that_does_nothing_is_left_alone() {
 }
 
 #[test]
+fn help_that_is_not_needed_is_not_said_to_do_nothing() {
+    let game = SyntheticGame::new(|ms, factor| factor * (1.0 + ms / 500.0), Noise::Skewed);
+    let result = run(&game, &with_budget(1000)).unwrap();
+    assert!(result.notes[0].starts_with("Latency did not make the game"), "{:?}", result.notes);
+}
+
+#[test]
 fn a_game_that_latency_does_not_hurt_gets_almost_no_help() {
     let game = SyntheticGame::new(|_, factor| factor.sqrt(), Noise::Skewed);
     let result = run(&game, &with_budget(1000)).unwrap();

@@ -9,10 +9,14 @@ use super::format::{FileContents, TraceFormat};
 use crate::error::{Error, Problem};
 use crate::sample::TraceSample;
 
-const USUAL_TIME_NAMES: [&str; 6] =
-    ["time_ms", "timestamp_ms", "t_ms", "pub_time_ms", "time_s", "time_seconds"];
+const USUAL_TIME_NAMES: [&str; 7] =
+    ["time_ms", "timestamp_ms", "t_ms", "pub_time_ms", "time_s", "time_seconds", "time_min"];
 const USUAL_ROUND_TRIP_NAMES: [&str; 9] =
     ["rtt_ms", "sample_ms", "latency_ms", "delay_ms", "ping_ms", "rtt", "latency", "delay", "ping"];
+/// A heading may also be one of these quantities, followed by one of the `OTHER_UNITS`.
+const TIME_QUANTITIES: [&str; 2] = ["time", "timestamp"];
+const ROUND_TRIP_QUANTITIES: [&str; 4] = ["rtt", "latency", "delay", "ping"];
+const OTHER_UNITS: [&str; 7] = ["s", "sec", "seconds", "us", "\u{b5}s", "\u{3bc}s", "ns"];
 
 // These ranges are wide enough for nanoseconds, and keep all later arithmetic finite.
 const TIME_RANGE: RangeInclusive<f64> = -1e19..=1e19;
@@ -31,8 +35,8 @@ pub(super) fn read(
     format: &TraceFormat,
 ) -> Result<FileContents, Error> {
     let columns = [
-        number_column(format.time_column.as_deref(), &USUAL_TIME_NAMES),
-        number_column(format.column.as_deref(), &USUAL_ROUND_TRIP_NAMES),
+        number_column(format.time_column.as_deref(), &USUAL_TIME_NAMES, &TIME_QUANTITIES),
+        number_column(format.column.as_deref(), &USUAL_ROUND_TRIP_NAMES, &ROUND_TRIP_QUANTITIES),
         Column::label(["client"]).optional(),
     ];
     let table = match Table::read(file, input, &columns, format.decimal) {
@@ -44,7 +48,7 @@ pub(super) fn read(
     };
     table.require_within(TIME, TIME_RANGE)?;
     table.require_within(ROUND_TRIP, ROUND_TRIP_RANGE)?;
-    let time_unit_ms = unit_in_ms(table.heading(TIME));
+    let time_unit_ms = time_unit_in_ms(table.heading(TIME));
     let round_trip_unit_ms = unit_in_ms(table.heading(ROUND_TRIP));
     check_order(&table, time_unit_ms)?;
 
@@ -62,11 +66,15 @@ pub(super) fn read(
     })
 }
 
-fn number_column(chosen_name: Option<&str>, usual_names: &[&str]) -> Column {
-    match chosen_name {
-        Some(name) => Column::number([name]),
-        None => Column::number(usual_names.iter().copied()),
+fn number_column(chosen_name: Option<&str>, usual_names: &[&str], quantities: &[&str]) -> Column {
+    if let Some(name) = chosen_name {
+        return Column::number([name]);
     }
+    let mut names: Vec<String> = usual_names.iter().map(|&name| name.to_owned()).collect();
+    for quantity in quantities {
+        names.extend(OTHER_UNITS.map(|unit| format!("{quantity}_{unit}")));
+    }
+    Column::number(&names)
 }
 
 /// Fails if time jumps back between two rows of one client, unless the whole table is newest first.
@@ -87,14 +95,27 @@ fn check_order(table: &Table, time_unit_ms: f64) -> Result<(), TableError> {
     Ok(())
 }
 
+/// Returns the length in ms of the unit of a column of times, which may also be minutes or hours.
+/// A round trip never is: `rtt_min` is a minimum.
+fn time_unit_in_ms(heading: &str) -> f64 {
+    match last_word(heading).as_str() {
+        "min" | "mins" | "minutes" => 60_000.0,
+        "h" | "hours" => 3_600_000.0,
+        _ => unit_in_ms(heading),
+    }
+}
+
 /// Returns the length in ms of the unit that a heading ends with, as in `Time (s)`. The default is ms.
 fn unit_in_ms(heading: &str) -> f64 {
-    let heading = heading.to_lowercase();
-    let mut words = heading.split(|character: char| !character.is_alphanumeric());
-    match words.rfind(|word| !word.is_empty()) {
-        Some("s" | "sec" | "secs" | "seconds") => 1000.0,
-        Some("us" | "\u{b5}s" | "usec" | "microseconds") => 1e-3,
-        Some("ns" | "nanoseconds") => 1e-6,
+    match last_word(heading).as_str() {
+        "s" | "sec" | "secs" | "seconds" => 1000.0,
+        "us" | "\u{b5}s" | "\u{3bc}s" | "usec" | "microseconds" => 1e-3,
+        "ns" | "nanoseconds" => 1e-6,
         _ => 1.0,
     }
+}
+
+fn last_word(heading: &str) -> String {
+    let mut words = heading.split(|character: char| !character.is_alphanumeric());
+    words.rfind(|word| !word.is_empty()).unwrap_or_default().to_lowercase()
 }

@@ -4,9 +4,12 @@ use lagfair::trial::Better;
 use lagfair_report::numbers::{ms, percent, percent_change, rough_count, three_digits};
 
 use crate::result::{
-    Calibration, Check, CheckPoint, Contribution, Effect, Precision, STRETCH_TOLERANCE, TOLERANCE,
-    USEFUL_MARGIN, Verdict,
+    Calibration, Check, CheckPoint, Contribution, Effect, Precision, Row, STRETCH_TOLERANCE,
+    TOLERANCE, USEFUL_MARGIN, Verdict,
 };
+
+/// The table shows no intervals, so a score whose interval is wider than this gets a warning.
+const MAX_UNMENTIONED_INTERVAL: f64 = 0.2;
 
 /// Returns every finding, in a sentence or two each.
 pub(crate) fn all(calibration: &Calibration) -> Vec<String> {
@@ -22,6 +25,7 @@ pub(crate) fn all(calibration: &Calibration) -> Vec<String> {
         findings.push(format!("From {} the data cannot tell how much help is right.", ms(from_ms)));
     }
     findings.extend(precision(calibration));
+    findings.extend(rough_scores_without_help(calibration));
     findings.extend(unhelpful_groups(&calibration.contributions));
     findings.extend(side_effects(calibration));
     findings.extend(adaptation(calibration));
@@ -110,6 +114,21 @@ pub(crate) fn precision(calibration: &Calibration) -> Option<String> {
         format!(
             "{known}. About {rounds} more rows like these, such as from {people} more {noun}, \
              would bring it within {wanted}."
+        )
+    })
+}
+
+/// Warns if the scores without help are vague, as they are when most trials went to the curve.
+fn rough_scores_without_help(calibration: &Calibration) -> Option<String> {
+    let width = |row: &Row| row.intervals.uncompensated.high - row.intervals.uncompensated.low;
+    let vaguest = calibration.rows.iter().max_by(|a, b| width(a).total_cmp(&width(b)))?;
+    let score = vaguest.intervals.uncompensated;
+    (width(vaguest) > MAX_UNMENTIONED_INTERVAL && width(vaguest).is_finite()).then(|| {
+        format!(
+            "The scores without help are only rough: at {}, the 95% interval is {} to {}.",
+            ms(vaguest.latency_ms),
+            percent(score.low),
+            percent(score.high)
         )
     })
 }

@@ -5,6 +5,9 @@ use super::summary;
 use crate::result::Calibration;
 
 const HEADING: &str = "# Calibrated by Lagfair";
+/// Words by which the last line of a calibration's comments is known. The second are those of a
+/// profile that release 0.1.0 wrote.
+const LAST_LINES: [&str; 2] = [". In local play, the mean of ", " the profile stays flat."];
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Returns the text of the file to ship. Its comments leave out the notes, which may name players
@@ -27,11 +30,18 @@ pub(crate) fn text(calibration: &Calibration) -> String {
     format!("{mark}{comments}{line_end}{line_end}{body}")
 }
 
-/// Removes what an earlier calibration wrote at the top, which is no longer true.
-fn without_earlier_comments(text: &str) -> &str {
-    if !text.starts_with(HEADING) {
-        return text;
-    }
-    let comments = text.split_inclusive('\n').take_while(|line| line.starts_with('#'));
-    text[comments.map(str::len).sum()..].trim_start()
+/// Removes what an earlier calibration wrote at the top, which is no longer true. The author's own
+/// comments above and below it stay.
+fn without_earlier_comments(text: &str) -> String {
+    let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let is_comment = |line: &&&str| line.starts_with('#');
+    let mut top = lines.iter().take_while(|line| is_comment(line) || line.trim().is_empty());
+    let Some(start) = top.position(|line| line.starts_with(HEADING)) else {
+        return text.to_owned();
+    };
+    let block = &lines[start..start + lines[start..].iter().take_while(is_comment).count()];
+    let is_last_line = |line: &&str| LAST_LINES.iter().any(|words| line.contains(words));
+    let end = start + block.iter().rposition(is_last_line).unwrap_or(0);
+    lines.drain(start..=end);
+    lines.concat().trim_start().to_owned()
 }
