@@ -134,13 +134,22 @@ impl Greeting {
         Ok(wiring.scales(&group_values))
     }
 
-    /// Returns a compensator for `profile`, with the game's variables set from these settings.
-    pub(super) fn player_with(&self, profile: &Profile, settings: &Values) -> Compensator {
+    /// Returns a compensator for `profile` in a round with these settings.
+    ///
+    /// Unlike one from [`Compensator::new`], it knows the variables that a blend depends on.
+    #[must_use]
+    pub fn player_with(&self, profile: &Profile, settings: &Values) -> Compensator {
         let mut player = Compensator::new(profile.clone());
+        self.set_variables(&mut player, settings);
+        player
+    }
+
+    /// Sets each of the game's [`variables`](Self::variables) on `player`. Call it when the
+    /// settings change, so that blends follow them and the latency estimate is kept.
+    pub fn set_variables(&self, player: &mut Compensator, settings: &Values) {
         for (name, value) in self.variables(settings) {
             player.set_variable(&name, value);
         }
-        player
     }
 
     /// Returns the `scales` of a trial without any help.

@@ -26,21 +26,14 @@ pub(super) struct Help {
     file_error: Option<String>,
 }
 
-/// Returns a player under `profile` who knows the game's settings, on which a blend may depend.
-pub(super) fn player_for(game: &ReferenceGame, profile: Profile, settings: &Values) -> Compensator {
-    let mut player = Compensator::new(profile);
-    for (name, value) in game.greeting().variables(settings) {
-        player.set_variable(&name, value);
-    }
-    player
-}
-
 impl Help {
     pub(super) fn new(game: &'static ReferenceGame, settings: &Values) -> Self {
         Self {
             game,
             mode: HelpMode::Off,
-            players: std::array::from_fn(|_| player_for(game, Profile::default(), settings)),
+            players: std::array::from_fn(|_| {
+                game.greeting().player_with(&Profile::default(), settings)
+            }),
             choice: ProfileChoice::default(),
             editor: None,
             watcher: None,

@@ -5,8 +5,8 @@ mod log;
 use std::sync::Arc;
 use std::time::Duration;
 
-use lagfair::Compensator;
-use lagfair::trial::TrialError;
+use lagfair::trial::{Greeting, Trial, TrialError};
+use lagfair::{Compensator, Profile};
 use lagfair_games::live::{self, Input, Overlays, Phase, Pilot};
 use lagfair_study::file::SENSITIVITY;
 use lagfair_study::{Choices, Participant, Played, ScheduledRound};
@@ -77,10 +77,7 @@ impl StudySession {
         let mut choices = participant.choices;
         plan.choose(&mut choices, &Choices::new());
         let (trial, _) = server.study.trial_with(&plan, &choices);
-        let player = match plan.follows.clone() {
-            Some(profile) => Compensator::new(profile),
-            None => game.greeting().compensator(&trial)?,
-        };
+        let player = player_for(game.greeting(), &plan, &trial)?;
         let seed = trial.seed;
         let stream = GameStream::new(live::Round::new(game, trial, Pilot::Person, &player)?, seed);
         server.set_activity(&participant.id, Some(Activity::Playing));
@@ -107,12 +104,17 @@ impl StudySession {
     }
 
     fn choose(&mut self, wanted: &Choices) {
+        let (earlier_trial, _) = self.server.study.trial_with(&self.plan, &self.choices);
         self.plan.choose(&mut self.choices, wanted);
         let (trial, _) = self.server.study.trial_with(&self.plan, &self.choices);
-        let is_fixed = self.plan.follows.is_none() || trial.scales != self.plan.trial.scales;
-        if let Some(player) =
-            self.server.study.materials.greeting.compensator(&trial).ok().filter(|_| is_fixed)
-        {
+
+        let greeting = &self.server.study.materials.greeting;
+        let keeps_following = followed_profile(&self.plan, &earlier_trial).is_some()
+            && followed_profile(&self.plan, &trial).is_some();
+        if keeps_following {
+            // A new player would lose the latency estimate.
+            greeting.set_variables(&mut self.player, &trial.settings);
+        } else if let Ok(player) = player_for(greeting, &self.plan, &trial) {
             self.player = player;
         }
         self.stream.round.set_trial(trial);
@@ -248,6 +250,25 @@ impl Drop for StudySession {
     fn drop(&mut self) {
         self.save();
         self.server.set_activity(&self.id, None);
+    }
+}
+
+/// Returns the profile by which help follows the measured latency, or `None` if the help is fixed.
+///
+/// `trial` is the round with the participant's choices applied. A choice of factors fixes the help.
+fn followed_profile<'a>(plan: &'a ScheduledRound, trial: &Trial) -> Option<&'a Profile> {
+    plan.follows.as_ref().filter(|_| trial.scales == plan.trial.scales)
+}
+
+/// Returns the compensator that gives the help in `trial`.
+fn player_for(
+    greeting: &Greeting,
+    plan: &ScheduledRound,
+    trial: &Trial,
+) -> Result<Compensator, TrialError> {
+    match followed_profile(plan, trial) {
+        Some(profile) => Ok(greeting.player_with(profile, &trial.settings)),
+        None => greeting.compensator(trial),
     }
 }
 

@@ -16,7 +16,6 @@ use lagfair_games::{ComparisonPlan, ReferenceGame};
 use results::{Condition, FinishedRound};
 
 use super::conditions::Conditions;
-use super::help::player_for;
 use super::messages::page_update;
 use super::options::{PlayOptions, ProfileChoice};
 use crate::connection::Arrived;
@@ -123,7 +122,7 @@ impl ComparisonSession {
         };
         // The help follows measured latency, as in a real game. It settles during the countdown.
         self.stream.connection.add_latency(added_ms, &Jitter::default());
-        self.player = player_for(self.game, profile, &self.trial.settings);
+        self.player = self.game.greeting().player_with(&profile, &self.trial.settings);
         // The practice round has shown that the game takes these settings.
         let next = self.stream.round.next(self.trial.clone(), Pilot::Person, &self.player);
         if let Ok(mut round) = next {
