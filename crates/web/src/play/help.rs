@@ -65,7 +65,7 @@ impl Help {
         self.choice = choices.into_iter().find(|choice| choice.key == key).unwrap_or_default();
         let automatic = &mut self.players[HelpMode::Automatic as usize];
         automatic.set_override(None);
-        automatic.set_profile(self.choice.profile.clone());
+        automatic.set_profile(self.choice.profile());
         self.file_error = None;
         self.watcher = self.choice.file.as_ref().and_then(|file| ProfileWatcher::new(file).ok());
         self.editor = None;
@@ -170,9 +170,11 @@ impl Help {
             return;
         }
         // The editor must show the values in force. A latency of 0 tells it that its help is off.
-        let mut in_force = self.players[self.mode as usize].clone();
+        // Neither of the other modes' factors depend on latency, so this changes no help.
+        let in_force = &mut self.players[self.mode as usize];
         in_force.set_override(Some(0.0));
-        editor.report_if_due(now, &in_force, Vec::new);
+        editor.report_if_due(now, in_force, Vec::new);
+        in_force.set_override(None);
     }
 }
 

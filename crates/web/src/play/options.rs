@@ -63,9 +63,31 @@ pub(super) struct ProfileChoice {
     pub(super) label: String,
     /// What it does for the player, as a sentence.
     pub(super) about: &'static str,
-    pub(super) profile: Profile,
-    /// The file to follow.
+    origin: ProfileOrigin,
+    /// The file that is read again whenever it changes.
     pub(super) file: Option<PathBuf>,
+}
+
+/// Where a choice's profile comes from.
+#[derive(Debug, Clone, Default)]
+enum ProfileOrigin {
+    /// There is no profile, or none until the editor sends one.
+    #[default]
+    Empty,
+    /// The profile's TOML text, which is parsed only if this choice is picked.
+    Text(&'static str),
+    Parsed(Profile),
+}
+
+impl ProfileChoice {
+    /// Returns the profile that this choice starts with.
+    pub(super) fn profile(&self) -> Profile {
+        match &self.origin {
+            ProfileOrigin::Empty => Profile::default(),
+            ProfileOrigin::Text(text) => Profile::from_toml(text).unwrap_or_default(),
+            ProfileOrigin::Parsed(profile) => profile.clone(),
+        }
+    }
 }
 
 impl PlayOptions {
@@ -81,14 +103,14 @@ impl PlayOptions {
             key: OWN_KEY.to_owned(),
             label: own.name.clone(),
             about: "This is the profile that you gave on the command line.",
-            profile: own.profile.clone(),
+            origin: ProfileOrigin::Parsed(own.profile.clone()),
             file: own.file.clone(),
         }));
         choices.extend(game.techniques.iter().map(|technique| ProfileChoice {
             key: technique.name.to_owned(),
             label: technique.label.to_owned(),
             about: technique.about,
-            profile: Profile::from_toml(technique.profile).unwrap_or_default(),
+            origin: ProfileOrigin::Text(technique.profile),
             file: None,
         }));
         for (name, profile) in &self.published_profiles {
@@ -97,7 +119,7 @@ impl PlayOptions {
                     key: name.clone(),
                     label: format!("Published: {name}"),
                     about: "These are the values that a published study chose by hand.",
-                    profile: profile.clone(),
+                    origin: ProfileOrigin::Parsed(profile.clone()),
                     file: None,
                 });
             }

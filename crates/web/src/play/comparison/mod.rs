@@ -29,6 +29,8 @@ const UPDATE_PAGE_EVERY: Duration = Duration::from_millis(250);
 pub(super) struct ComparisonSession {
     game: &'static ReferenceGame,
     help: ProfileChoice,
+    /// The profile of `help`, as it was when the comparison began.
+    profile: Profile,
     lag_ms: f64,
     order: [Condition; 3],
     /// The seed and settings that all three rounds share, so that only the condition differs.
@@ -58,13 +60,15 @@ impl ComparisonSession {
         let mut practice = Round::new(game, practice_trial, Pilot::Person, &player)?;
         practice.set_heading("Practice".to_owned());
 
-        let mut help = options.profile_choices(game).swap_remove(0);
-        if let Some(Ok(newest)) = help.file.as_ref().map(Profile::load) {
-            help.profile = newest;
-        }
+        let help = options.profile_choices(game).swap_remove(0);
+        let profile = match help.file.as_ref().map(Profile::load) {
+            Some(Ok(newest)) => newest,
+            _ => help.profile(),
+        };
         Ok(Self {
             game,
             help,
+            profile,
             lag_ms: if options.delay_ms > 0.0 { options.delay_ms } else { USUAL_LAG_MS },
             order: shuffled_conditions(seed),
             trial: trial_with(seed, plan.round_length),
@@ -118,7 +122,7 @@ impl ComparisonSession {
         let (added_ms, profile) = match condition {
             Condition::Local => (0.0, Profile::default()),
             Condition::Lag => (self.lag_ms, Profile::default()),
-            Condition::LagWithHelp => (self.lag_ms, self.help.profile.clone()),
+            Condition::LagWithHelp => (self.lag_ms, self.profile.clone()),
         };
         // The help follows measured latency, as in a real game. It settles during the countdown.
         self.stream.connection.add_latency(added_ms, &Jitter::default());

@@ -33,7 +33,7 @@ fn each_round_is_played_under_the_condition_that_the_results_name_and_none_is_to
             let hitbox = hitboxes[round.number];
             let expected_hitbox = match round.condition {
                 Condition::LagWithHelp => {
-                    page.session.help.profile.groups()[0].value_at(190.0, &|_| None)
+                    page.session.profile.groups()[0].value_at(190.0, &|_| None)
                 }
                 _ => 1.0,
             };
