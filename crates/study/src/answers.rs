@@ -1,15 +1,7 @@
 //! Checks the answers that a participant sends.
 
+use crate::error::ParticipantError;
 use crate::file::{Kind, Question};
-
-/// The reason why an answer was refused. Participants read the message.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum AnswerError {
-    #[error("Please answer: {question}")]
-    Missing { question: String },
-    #[error("That is not a possible answer to: {question}")]
-    Impossible { question: String },
-}
 
 /// Returns the answers to store, given the values that a web form sent for one question.
 ///
@@ -18,16 +10,16 @@ pub(crate) enum AnswerError {
 pub(crate) fn parse_answers(
     question: &Question,
     form_values: &[&str],
-) -> Result<Vec<String>, AnswerError> {
+) -> Result<Vec<String>, ParticipantError> {
     let mut values: Vec<&str> =
         form_values.iter().map(|value| value.trim()).filter(|value| !value.is_empty()).collect();
     values.sort_unstable();
     values.dedup();
 
     if values.is_empty() && question.is_required() {
-        return Err(AnswerError::Missing { question: question.text.clone() });
+        return Err(ParticipantError::MissingAnswer { question: question.text.clone() });
     }
-    let impossible = || AnswerError::Impossible { question: question.text.clone() };
+    let impossible = || ParticipantError::ImpossibleAnswer { question: question.text.clone() };
     if values.len() > 1 && question.kind != Kind::Multiple {
         return Err(impossible());
     }

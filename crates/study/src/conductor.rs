@@ -7,7 +7,7 @@ use lagfair_fit::{Planner, Prior, Scoring};
 use rand::RngExt;
 
 use crate::answers::parse_answers;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::file::{After, Question};
 use crate::results::{Form, Participant, Results, Snapshot};
 use crate::round::ScheduledRound;
@@ -84,8 +84,8 @@ impl Conductor {
     ///
     /// # Errors
     ///
-    /// Returns [`Error::Invalid`] if an answer is missing or impossible. Also fails if the results
-    /// file cannot be written.
+    /// Returns [`Error::Refused`](crate::Error::Refused) if an answer is missing or impossible. Also
+    /// fails if the results file cannot be written.
     pub fn answer(
         &mut self,
         participant: &Participant,
@@ -103,8 +103,7 @@ impl Conductor {
                 .filter(|(name, _)| *name == question.name)
                 .map(|(_, value)| value.as_str())
                 .collect();
-            let mut answers = parse_answers(&question, &values)
-                .map_err(|error| Error::Invalid(error.to_string()))?;
+            let mut answers = parse_answers(&question, &values)?;
             // An empty answer records that the question was asked, so that it is not asked again.
             if answers.is_empty() {
                 answers.push(String::new());

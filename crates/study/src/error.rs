@@ -17,10 +17,9 @@ pub enum Error {
     /// The study's file has a mistake.
     #[error(transparent)]
     StudyFile(#[from] StudyFileError),
-    /// A participant's request was refused, as when an answer is missing or the study is full. The
-    /// text is meant to be shown to that participant.
-    #[error("{0}")]
-    Invalid(String),
+    /// A participant's request was refused. The message is meant to be shown to that participant.
+    #[error(transparent)]
+    Refused(#[from] ParticipantError),
     /// A file of results could not be read or written.
     #[error("{file}: {cause}")]
     Results {
@@ -51,6 +50,30 @@ impl Error {
     pub(crate) fn in_file(file: &str, cause: impl Into<ResultsError>) -> Self {
         Self::Results { file: file.to_owned(), cause: cause.into() }
     }
+}
+
+/// The reason why a participant's request was refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParticipantError {
+    /// A question that must be answered was not.
+    #[error("Please answer: {question}")]
+    MissingAnswer {
+        /// The text of the question.
+        question: String,
+    },
+    /// An answer is not one that its question allows.
+    #[error("That is not a possible answer to: {question}")]
+    ImpossibleAnswer {
+        /// The text of the question.
+        question: String,
+    },
+    /// Nobody else can join the study.
+    #[error("a study may have at most {max} participants")]
+    StudyFull {
+        /// The most participants that a study can have.
+        max: usize,
+    },
 }
 
 /// The reason why a results file could not be read or written.

@@ -59,7 +59,7 @@ mod study;
 mod tables;
 
 pub use conductor::{Conductor, Step};
-pub use error::{Error, Result, ResultsError, StudyFileError};
+pub use error::{Error, ParticipantError, Result, ResultsError, StudyFileError};
 pub use materials::Materials;
 pub use power::{Power, PowerRow};
 pub use results::{

@@ -19,4 +19,4 @@ mod study;
 pub use edit::{DocumentError, Editor};
 pub use play::{NamedTrace, OwnProfile, PlayOptions};
 pub use server::Server;
-pub use study::{OutsideGame, StudyServer};
+pub use study::{OutsideGame, OutsideGameError, StudyServer};

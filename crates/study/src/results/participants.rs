@@ -5,7 +5,7 @@ use rusqlite::Row;
 use super::Results;
 use super::database::from_json;
 use super::links::{hash_secret, random_text};
-use crate::error::{Error, Result};
+use crate::error::{Error, ParticipantError, Result};
 use crate::round::Choices;
 
 /// Anyone with the link can join, so there must be a limit.
@@ -51,7 +51,7 @@ impl Results {
     ///
     /// # Errors
     ///
-    /// Returns [`Error::Invalid`] if the study is full. Also fails if the file cannot be written.
+    /// Returns [`Error::Refused`] if the study is full. Also fails if the file cannot be written.
     pub fn join(&mut self, first_place: usize) -> Result<Participant> {
         self.add_participant(None, first_place)
     }
@@ -60,7 +60,7 @@ impl Results {
     ///
     /// # Errors
     ///
-    /// Returns [`Error::Invalid`] if the study is full. Also fails if the file cannot be written.
+    /// Returns [`Error::Refused`] if the study is full. Also fails if the file cannot be written.
     pub fn join_with(&mut self, secret: &str, first_place: usize) -> Result<Participant> {
         match self.by_secret(secret)? {
             Some(participant) => Ok(participant),
@@ -78,9 +78,8 @@ impl Results {
             connection
                 .execute(INSERT_PARTICIPANT, (&id, &secret_hash, first_place, MAX_PARTICIPANTS))
         })?;
-        self.by_id(&id)?.ok_or_else(|| {
-            Error::Invalid(format!("a study may have at most {MAX_PARTICIPANTS} participants"))
-        })
+        self.by_id(&id)?
+            .ok_or_else(|| Error::Refused(ParticipantError::StudyFull { max: MAX_PARTICIPANTS }))
     }
 
     /// Returns the participant whose link has `secret`, if there is one.

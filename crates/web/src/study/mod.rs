@@ -31,7 +31,22 @@ use crate::guard::Guard;
 use crate::host::Seats;
 
 /// Plays one round with a person, in a game that runs outside the browser.
-pub type OutsideGame = Box<dyn FnMut(&Trial) -> Result<Outcome, String> + Send>;
+pub type OutsideGame = Box<dyn FnMut(&Trial) -> Result<Outcome, OutsideGameError> + Send>;
+
+/// The reason why an [`OutsideGame`] could not play a round.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OutsideGameError {
+    /// The game's program could not be started, or failed during the round.
+    #[error(transparent)]
+    Program(#[from] lagfair_lab::Error),
+    /// The round ended without a score.
+    #[error("the game gave no outcome")]
+    NoOutcome,
+    /// A game that is not run through `lagfair-lab` failed for a reason of its own.
+    #[error(transparent)]
+    Other(Box<dyn std::error::Error + Send + Sync>),
+}
 
 type Fields = Vec<(String, String)>;
 
@@ -128,7 +143,7 @@ impl StudyServer {
     ) -> Result<T, Refusal> {
         tokio::task::block_in_place(|| job(&mut self.conductor.lock())).map_err(|error| match error
         {
-            Error::Invalid(cause) => Refusal(StatusCode::UNPROCESSABLE_ENTITY, cause),
+            Error::Refused(cause) => Refusal(StatusCode::UNPROCESSABLE_ENTITY, cause.to_string()),
             error => {
                 self.report(&error);
                 Refusal(StatusCode::INSUFFICIENT_STORAGE, pages::NOT_SAVED.to_owned())

@@ -8,7 +8,7 @@ use lagfair::trial::{ACHIEVED_MS, LOST_FOCUS};
 use lagfair_study::{Choices, Flags, Played, ScheduledRound, Step};
 use maud::{Markup, html};
 
-use super::{Activity, Fields, Refusal, StudyServer, Visitor, forms, pages};
+use super::{Activity, Fields, OutsideGameError, Refusal, StudyServer, Visitor, forms, pages};
 
 /// A full disk has a minute in which to be cleared, with one attempt to save in each second.
 const SAVE_ATTEMPTS: u32 = 60;
@@ -20,9 +20,8 @@ enum RoundError {
     Results(#[from] lagfair_study::Error),
     #[error("there is no outside game")]
     NoGame,
-    /// The game failed, with this message.
-    #[error("{0}")]
-    Game(String),
+    #[error(transparent)]
+    Game(#[from] OutsideGameError),
 }
 
 pub(super) fn page(visitor: &Visitor, round: &ScheduledRound, of: usize) -> Markup {
@@ -97,7 +96,7 @@ fn play(
     server.conductor.lock().results.begin_round(id, &choices)?;
     let game = server.outside.as_ref().ok_or(RoundError::NoGame)?;
     let (trial, _) = server.study.trial_with(round, &choices);
-    let mut outcome = game.lock()(&trial).map_err(RoundError::Game)?;
+    let mut outcome = game.lock()(&trial)?;
     let achieved_ms = outcome.metrics.remove(ACHIEVED_MS).unwrap_or(trial.latency_ms);
     // Under jitter or a trace, the mean is meant to differ.
     let missed = trial.jitter.is_none()

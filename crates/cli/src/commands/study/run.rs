@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use lagfair_lab::{Exec, Runner};
 use lagfair_study::{Links, Results};
-use lagfair_web::{OutsideGame, Server, StudyServer};
+use lagfair_web::{OutsideGame, OutsideGameError, Server, StudyServer};
 
 use super::game::{GameProgram, load_study};
 use crate::serve::Listen;
@@ -79,11 +79,10 @@ fn restart_after_failure(program: GameProgram) -> OutsideGame {
     Box::new(move |trial| {
         let mut game = match running.take() {
             Some(game) => game,
-            None => Exec::start(options.clone()).map_err(|error| error.to_string())?,
+            None => Exec::start(options.clone())?,
         };
-        let played = game.play(std::slice::from_ref(trial), &|| {});
-        let mut outcomes = played.map_err(|error| error.to_string())?;
+        let mut outcomes = game.play(std::slice::from_ref(trial), &|| {})?;
         running = Some(game);
-        outcomes.pop().ok_or_else(|| "the game gave no outcome".to_owned())
+        outcomes.pop().ok_or(OutsideGameError::NoOutcome)
     })
 }
