@@ -6,29 +6,36 @@ use anyhow::{Context, Result, anyhow};
 use lagfair::Profile;
 use lagfair_lab::ProfileFile;
 
+/// A profile that can be named wherever a profile's file can.
 pub struct Preset {
     pub name: &'static str,
+    /// The profile as TOML.
     pub text: &'static str,
-    /// It holds a study's values for one of the reference games.
-    pub is_a_papers: bool,
+    /// True if it holds the values that a published study used for one of the reference games.
+    pub is_from_paper: bool,
 }
 
+/// Every preset. The first is the default of `lagfair init`.
 pub const PRESETS: [Preset; 4] = [
-    Preset { name: "hitbox", text: include_str!("../presets/hitbox.toml"), is_a_papers: false },
+    Preset { name: "hitbox", text: include_str!("../presets/hitbox.toml"), is_from_paper: false },
     Preset {
         name: "platformer",
         text: include_str!("../presets/platformer.toml"),
-        is_a_papers: false,
+        is_from_paper: false,
     },
-    Preset { name: "aim-2024", text: include_str!("../presets/aim-2024.toml"), is_a_papers: true },
+    Preset {
+        name: "aim-2024",
+        text: include_str!("../presets/aim-2024.toml"),
+        is_from_paper: true,
+    },
     Preset {
         name: "flappy-2020",
         text: include_str!("../presets/flappy-2020.toml"),
-        is_a_papers: true,
+        is_from_paper: true,
     },
 ];
 
-/// The profile in this file or, where there is no such file, the preset of this name.
+/// Loads the profile at `path` or, if there is no such file, the preset with that name.
 pub fn load_profile(path: &Path) -> Result<Profile> {
     Ok(load_profile_file(path)?.profile().clone())
 }

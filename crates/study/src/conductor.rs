@@ -84,8 +84,8 @@ impl Conductor {
     ///
     /// # Errors
     ///
-    /// Returns [`Error::Refused`](crate::Error::Refused) if an answer is missing or impossible. Also
-    /// fails if the results file cannot be written.
+    /// Returns [`Error::Refused`](crate::Error::Refused) if an answer is missing or impossible.
+    /// Also fails if the results file cannot be written.
     pub fn answer(
         &mut self,
         participant: &Participant,

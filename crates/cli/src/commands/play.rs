@@ -32,9 +32,10 @@ pub struct Play {
     #[arg(long)]
     profile: Option<PathBuf>,
     /// The added round trip to start with
-    #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = |text: &str| parse::within(text, 0.0..=PlayOptions::MAX_ADDED_MS))]
+    #[arg(long, value_name = "MS", default_value_t = 0.0)]
+    #[arg(value_parser = |text: &str| parse::within(text, 0.0..=PlayOptions::MAX_ADDED_MS))]
     delay: f64,
-    /// One of a game's settings
+    /// Change one of a game's settings. `lagfair games` lists them
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse::named)]
     set: Vec<(String, f64)>,
     #[command(flatten)]
@@ -61,10 +62,11 @@ impl Play {
             check_setting(&name, value, game)?;
             options.settings.insert(name, value);
         }
-        options.trace = self.trace.read()?.zip(self.trace.trace.as_ref()).map(|(trace, path)| {
+        if let (Some(trace), Some(path)) = (self.trace.read()?, &self.trace.trace) {
             let (median_ms, jitter) = trace.median_and_jitter();
-            NamedTrace { name: path.display().to_string(), median_ms, jitter }
-        });
+            options.trace =
+                Some(NamedTrace { name: path.display().to_string(), median_ms, jitter });
+        }
         let page = if self.compare { "compare" } else { "play" };
         self.serve.until_stopped(options, None, &format!("/{page}/{}", game.name))
     }
@@ -97,7 +99,8 @@ fn best_game_for(profile: &Profile) -> Option<&'static ReferenceGame> {
     driven.min_by_key(|game| game.unused_parts(profile).len())
 }
 
-/// Checks a setting against every game that has it. If none has, `opened` names its own settings.
+/// Checks a setting against every game that has it. If none has it, the error lists the settings of
+/// the game that is `opened`.
 fn check_setting(name: &str, value: f64, opened: &'static ReferenceGame) -> Result<()> {
     let has_setting =
         |game: &&ReferenceGame| game.greeting().settings.iter().any(|setting| setting.name == name);

@@ -14,8 +14,8 @@ use crate::{output, stop};
 
 /// Serve a study to its participants, and collect the results
 ///
-/// It prints one link for participants and one for the experimenter. Each round is saved as it ends,
-/// so you can stop the command and run it again to continue.
+/// It prints one link for participants and one for the experimenter. Each round is saved as it
+/// ends, so you can stop the command and run it again to continue.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -29,8 +29,8 @@ pub struct Run {
     /// The file to store the results in [default: the study's file name, ending in .db]
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
-    /// The place in the order that the first participant gets. If several machines run one study, give
-    /// each its own range of places
+    /// The place in the order that the first participant gets. If several machines run one study,
+    /// give each its own range of places
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     first_place: u32,
@@ -59,14 +59,14 @@ impl Run {
             |error| output::note(format_args!("error: {error}")),
         );
         // Participants' links must still work after a restart, so no other port will do.
-        let address = self.listen.address()?.0;
+        let address = self.listen.resolve()?.address;
         let server = Server::start_study(address, study_server.clone()).with_context(|| {
             format!("cannot listen on {address}. Choose another port with --listen")
         })?;
         output::say(format_args!("Participants: {}", server.url("/study")))?;
         let experimenter_url = server.url(&study_server.live_path());
         output::say(format_args!("Experimenter: {experimenter_url}"))?;
-        self.listen.wait(&server, &experimenter_url, &stop);
+        self.listen.open_and_wait(&server, &experimenter_url, &stop);
         Ok(())
     }
 }
