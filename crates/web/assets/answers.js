@@ -1,19 +1,28 @@
-// Keeps a page of answers until the server has it: through a pause, a reload, a full disk or a restart.
+// Keeps a participant's answers until the server has stored them, so that they outlast a pause,
+// a reload, a full disk or a restart.
 
 import { byId } from "./dom.js";
 
 const DRAFT_PREFIX = "lagfair answers ";
 const RETRY_MS = 2000;
 const SEND_TIMEOUT_MS = 15_000;
-const NOT_AN_ANSWER = 422;
+/** The server's status for an answer that is missing or impossible. */
+const REFUSED_STATUS = 422;
+const FIRST_SERVER_ERROR_STATUS = 500;
 
 /** @typedef {[name: string, value: string][]} Entries */
 
-/** @param {HTMLFormElement} form */
+/**
+ * Keeps a draft of the form in the browser's storage, and submits it until the server answers.
+ * @param {HTMLFormElement} form
+ */
 export function keepAnswers(form) {
   const key = `${DRAFT_PREFIX}${form.dataset.draft}`;
-  fillIn(form, JSON.parse(withStorage((storage) => storage.getItem(key)) ?? "[]"));
-  form.addEventListener("input", () => withStorage((storage) => storage.setItem(key, JSON.stringify(entriesOf(form)))));
+  const draft = withStorage((storage) => storage.getItem(key));
+  fillIn(form, JSON.parse(draft ?? "[]"));
+  form.addEventListener("input", () => {
+    withStorage((storage) => storage.setItem(key, JSON.stringify(entriesOf(form))));
+  });
 
   let isSending = false;
   form.addEventListener("submit", async (event) => {
@@ -30,16 +39,17 @@ export function keepAnswers(form) {
 
 /** Removes the answers in progress of someone who has withdrawn. */
 export function forgetAnswers() {
-  const own = `${DRAFT_PREFIX}${byId("erased", HTMLElement).dataset.participant} `;
+  const { participant } = byId("erased", HTMLElement).dataset;
+  const ownPrefix = `${DRAFT_PREFIX}${participant} `;
   withStorage((storage) => {
     for (const key of Object.keys(storage)) {
-      if (key.startsWith(own)) storage.removeItem(key);
+      if (key.startsWith(ownPrefix)) storage.removeItem(key);
     }
   });
 }
 
 /**
- * A browser may be set to refuse storage, and the form must work even so.
+ * Returns what `use` returns, or null if the browser is set to refuse storage.
  * @template T
  * @param {(storage: Storage) => T} use
  */
@@ -65,7 +75,8 @@ function entriesOf(form) {
  */
 function fillIn(form, entries) {
   for (const field of [...form.querySelectorAll("input"), ...form.querySelectorAll("textarea")]) {
-    const values = entries.filter(([name]) => name === (field.dataset.name ?? field.name)).map(([, value]) => value);
+    const fieldName = field.dataset.name ?? field.name;
+    const values = entries.filter(([name]) => name === fieldName).map(([, value]) => value);
     if (field instanceof HTMLInputElement && field.type !== "range") {
       field.checked = values.includes(field.value);
     } else if (values.length > 0) {
@@ -76,23 +87,25 @@ function fillIn(form, entries) {
 }
 
 /**
- * Resolves to false if the server refuses an answer, and otherwise to true once it has dealt with them.
+ * Sends the form until the server answers. Resolves to false if it refuses one of the answers.
  * @param {HTMLFormElement} form
  */
 async function sendUntilAnswered(form) {
-  const trouble = byId("trouble", HTMLElement);
+  const problem = byId("problem", HTMLElement);
   // A question called "action" would hide the form's own property.
   const address = form.getAttribute("action") ?? "";
   for (;;) {
     const body = new URLSearchParams(entriesOf(form));
-    const response = await fetch(address, { method: "POST", body, signal: AbortSignal.timeout(SEND_TIMEOUT_MS) }).catch(() => null);
-    if (response?.status === NOT_AN_ANSWER) {
+    const signal = AbortSignal.timeout(SEND_TIMEOUT_MS);
+    const response = await fetch(address, { method: "POST", body, signal }).catch(() => null);
+    if (response?.status === REFUSED_STATUS) {
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
-      trouble.textContent = page.querySelector("main p")?.textContent ?? "";
+      problem.textContent = page.querySelector("main p")?.textContent ?? "";
       return false;
     }
-    if (response && response.status < 500) return true;
-    trouble.textContent = "Your answers are not saved yet. Keep this page open while it tries again, and tell the experimenter.";
+    if (response && response.status < FIRST_SERVER_ERROR_STATUS) return true;
+    problem.textContent =
+      "Your answers are not saved yet. Keep this page open while it tries again, and tell the experimenter.";
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
 }

@@ -1,5 +1,34 @@
+// Finds the page's elements, and updates them with HTML from the server.
+
 /**
- * The element with this id, which the page's HTML must have.
+ * The fields that are being typed in or slid. The server's values must not overwrite them.
+ * @type {WeakSet<EventTarget>}
+ */
+const fieldsInUse = new WeakSet();
+addEventListener("input", startUsingField, { capture: true });
+addEventListener("change", stopUsingField, { capture: true });
+addEventListener("focusout", stopUsingField, { capture: true });
+
+/** @param {Event} event */
+function startUsingField({ target }) {
+  if (target) fieldsInUse.add(target);
+}
+
+/** @param {Event} event */
+function stopUsingField({ target }) {
+  if (target) fieldsInUse.delete(target);
+}
+
+/**
+ * Returns true if the user is in the middle of changing this field.
+ * @param {EventTarget | null} field
+ */
+export function isInUse(field) {
+  return field !== null && fieldsInUse.has(field);
+}
+
+/**
+ * Returns the element with this id, and throws if the page has none of this type.
  * @template {Element} T
  * @param {string} id
  * @param {new () => T} type
@@ -12,72 +41,90 @@ export function byId(id, type) {
 }
 
 /**
- * Returns the action that an element of the editor carries, with the part of the profile that it is for.
- * @param {HTMLElement | SVGElement} element
- * @param {string} name The data attribute that holds the action.
- * @returns {Record<string, unknown>}
- */
-export function actionOf(element, name) {
-  const scope = element.closest("[data-scope]")?.getAttribute("data-scope");
-  return { ...JSON.parse(element.dataset[name] ?? ""), scope: scope ? JSON.parse(scope) : undefined };
-}
-
-/** Fields that are being typed in or slid, which the server's values must not overwrite. */
-export const inUse = new WeakSet();
-addEventListener("input", ({ target }) => target && inUse.add(target), true);
-for (const type of ["change", "focusout"]) addEventListener(type, ({ target }) => target && inUse.delete(target), true);
-
-/**
- * Brings the elements with the same ids into line with `html`, and keeps focus and scrolling.
+ * Updates the page's elements to match those with the same ids in `html`.
+ *
+ * They are changed in place ("morphed") rather than replaced, which keeps focus and scrolling.
  * @param {string} html
  */
-export function update(html) {
+export function updatePage(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
-  for (const part of [...template.content.children]) morph(byId(part.id, Element), part);
+  for (const model of [...template.content.children]) {
+    morph(byId(model.id, Element), model);
+  }
+}
+
+/**
+ * Changes `element` to match `model`.
+ * @param {Element} element
+ * @param {Element} model
+ */
+function morph(element, model) {
+  morphAttributes(element, model);
+  // This is read first, because morphing the children may move options out of the model.
+  const chosenOption = model instanceof HTMLSelectElement ? model.value : "";
+  morphChildren(element, model);
+
+  // Once the user has touched a control, its value no longer follows its attributes.
+  if (element instanceof HTMLSelectElement && element.value !== chosenOption) {
+    element.value = chosenOption;
+  }
+  if (
+    element instanceof HTMLInputElement &&
+    model instanceof HTMLInputElement &&
+    !isInUse(element)
+  ) {
+    if (element.value !== model.value) element.value = model.value;
+    element.checked = model.checked;
+  }
 }
 
 /**
  * @param {Element} element
  * @param {Element} model
  */
-function morph(element, model) {
+function morphAttributes(element, model) {
   for (const { name } of [...element.attributes]) {
+    // The server does not know which <details> the user has opened.
     if (!model.hasAttribute(name) && name !== "open") element.removeAttribute(name);
   }
   for (const { name, value } of model.attributes) {
     if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
-  const chosen = model instanceof HTMLSelectElement ? model.value : "";
-  morphChildren(element, model);
-  if (element instanceof HTMLSelectElement && element.value !== chosen) element.value = chosen;
-  if (element instanceof HTMLInputElement && model instanceof HTMLInputElement && !inUse.has(element)) {
-    if (element.value !== model.value) element.value = model.value;
-    element.checked = model.checked;
-  }
 }
-
-/** @param {Node} node */
-const identity = (node) => `${node.nodeName}#${node instanceof Element ? node.id : ""}`;
 
 /**
  * @param {Element} element
  * @param {Element} model
  */
 function morphChildren(element, model) {
-  const wanted = [...model.childNodes];
-  const kept = new Set(wanted.map(identity));
-  for (const child of [...element.childNodes]) if (!kept.has(identity(child))) child.remove();
+  const modelChildren = [...model.childNodes];
+  const wantedKeys = new Set(modelChildren.map(keyOf));
+  for (const child of [...element.childNodes]) {
+    if (!wantedKeys.has(keyOf(child))) child.remove();
+  }
 
   let next = element.firstChild;
-  for (const child of wanted) {
-    if (!next || identity(next) !== identity(child)) {
-      element.insertBefore(child, next);
+  for (const modelChild of modelChildren) {
+    if (!next || keyOf(next) !== keyOf(modelChild)) {
+      element.insertBefore(modelChild, next);
       continue;
     }
-    if (next instanceof Element && child instanceof Element) morph(next, child);
-    else if (next.nodeValue !== child.nodeValue) next.nodeValue = child.nodeValue;
+    if (next instanceof Element && modelChild instanceof Element) {
+      morph(next, modelChild);
+    } else if (next.nodeValue !== modelChild.nodeValue) {
+      next.nodeValue = modelChild.nodeValue;
+    }
     next = next.nextSibling;
   }
-  while (element.childNodes.length > wanted.length) element.lastChild?.remove();
+  while (element.childNodes.length > modelChildren.length) element.lastChild?.remove();
+}
+
+/**
+ * Returns a node's tag and id. A node is reused only for another with the same key.
+ * @param {Node} node
+ */
+function keyOf(node) {
+  const id = node instanceof Element ? node.id : "";
+  return `${node.nodeName}#${id}`;
 }

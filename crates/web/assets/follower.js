@@ -1,7 +1,7 @@
 import { HEIGHT } from "./paint.js";
 
 /**
- * Predicts where the host will put a shape that follows the player's hands, such as Pong's paddle,
+ * Predicts where the host will put a shape that the player moves directly, such as Pong's paddle,
  * so that its shadow can be drawn there with no delay.
  */
 export class Follower {
@@ -9,17 +9,23 @@ export class Follower {
   #usesKeys = false;
   /** 1 while the down key alone is held, -1 for the up key, and otherwise 0. */
   #direction = 0;
-  /** The seconds for which the down key has been held since the last picture, less those of the up key. */
+  /** How long the down key has been held since the last picture, less the same for the up key. */
   #heldSeconds = 0;
   #countedAt = 0;
 
-  /** @param {number} y The pointer's height on the canvas. */
+  /**
+   * Follows the pointer from now on.
+   * @param {number} y The pointer's height on the canvas.
+   */
   point(y) {
     this.#y = y;
     this.#usesKeys = false;
   }
 
-  /** @param {number} direction */
+  /**
+   * Takes a change of the keys that are held.
+   * @param {number} direction 1 for down, -1 for up, and 0 for neither.
+   */
   steer(direction) {
     this.#countHeldTime();
     this.#direction = direction;
@@ -40,10 +46,13 @@ export class Follower {
 
     // The keys move by time, so small errors would add up unless the host's position replaced them.
     const isAtRest = this.#direction === 0 && hasHostCaughtUp;
-    if (this.#usesKeys && (isAtRest || !isPlaying)) this.#y = shape.y;
-    else this.#y += heldSeconds * shape.key_speed;
-    const half = shape.size[1] / 2;
-    this.#y = Math.min(Math.max(this.#y, half), HEIGHT - half);
+    if (this.#usesKeys && (isAtRest || !isPlaying)) {
+      this.#y = shape.y;
+    } else {
+      this.#y += heldSeconds * shape.key_speed;
+    }
+    const halfHeight = shape.size[1] / 2;
+    this.#y = Math.min(Math.max(this.#y, halfHeight), HEIGHT - halfHeight);
     return this.#y;
   }
 

@@ -1,3 +1,5 @@
+// Draws the shapes that the host sends for each frame.
+
 /**
  * @typedef {[number, number]} Pair
  * @typedef {{ is: "follower", x: number, y: number, size: Pair, key_speed: number, colour: number }} FollowerShape
@@ -9,64 +11,87 @@
  *   | FollowerShape} Shape
  */
 
+/** Shapes are placed on a canvas of this size, whatever its size on the screen is. */
 export const WIDTH = 960;
 export const HEIGHT = 640;
+/** Longer text is squeezed to this width, so that it fits on the game's cards. */
+const MAX_TEXT_WIDTH = 630;
+const FOLLOWER_CORNER_RADIUS = 6;
 
-/** @param {number} rgba */
-const css = (rgba) => `#${rgba.toString(16).padStart(8, "0")}`;
+/**
+ * Returns a colour as CSS writes it.
+ * @param {number} rgba The colour as 0xRRGGBBAA.
+ */
+function cssColour(rgba) {
+  return `#${rgba.toString(16).padStart(8, "0")}`;
+}
 
 /**
  * Draws a display list over the whole canvas.
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} context
  * @param {Shape[]} shapes
  * @param {number} followerY The height at which to centre a follower.
  */
-export function paint(pen, shapes, followerY) {
-  pen.setTransform(pen.canvas.width / WIDTH, 0, 0, pen.canvas.height / HEIGHT, 0, 0);
-  pen.textBaseline = "middle";
-  pen.lineJoin = pen.lineCap = "round";
+export function paint(context, shapes, followerY) {
+  context.setTransform(context.canvas.width / WIDTH, 0, 0, context.canvas.height / HEIGHT, 0, 0);
+  context.textBaseline = "middle";
+  context.lineJoin = "round";
+  context.lineCap = "round";
   for (const shape of shapes) {
-    pen.beginPath();
-    if ("colour" in shape) pen.fillStyle = pen.strokeStyle = css(shape.colour);
-    trace(pen, shape, followerY);
+    context.beginPath();
+    if ("colour" in shape) {
+      const colour = cssColour(shape.colour);
+      context.fillStyle = colour;
+      context.strokeStyle = colour;
+    }
+    addToPath(context, shape, followerY);
     if ("stroke" in shape && shape.stroke > 0) {
-      pen.lineWidth = shape.stroke;
-      pen.stroke();
+      context.lineWidth = shape.stroke;
+      context.stroke();
     } else {
-      pen.fill();
+      context.fill();
     }
   }
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * Adds a shape's outline to the current path. Text has no outline, so it is drawn at once.
+ * @param {CanvasRenderingContext2D} context
  * @param {Shape} shape
  * @param {number} followerY
  */
-function trace(pen, shape, followerY) {
+function addToPath(context, shape, followerY) {
   switch (shape.is) {
     case "rect":
-      return pen.roundRect(...shape.at, ...shape.size, shape.radius);
+      context.roundRect(...shape.at, ...shape.size, shape.radius);
+      break;
     case "circles":
-      return shape.at.forEach(([x, y]) => {
-        pen.moveTo(x + shape.radius, y);
-        pen.arc(x, y, shape.radius, 0, 2 * Math.PI);
-      });
+      for (const [x, y] of shape.at) {
+        context.moveTo(x + shape.radius, y);
+        context.arc(x, y, shape.radius, 0, 2 * Math.PI);
+      }
+      break;
     case "path":
-      return shape.at.forEach((point) => pen.lineTo(...point));
+      for (const [x, y] of shape.at) context.lineTo(x, y);
+      break;
     case "text":
-      pen.font = `600 ${shape.size}px system-ui, sans-serif`;
-      pen.textAlign = shape.align;
-      return pen.fillText(shape.text, ...shape.at, 630);
+      context.font = `600 ${shape.size}px system-ui, sans-serif`;
+      context.textAlign = shape.align;
+      context.fillText(shape.text, ...shape.at, MAX_TEXT_WIDTH);
+      break;
     case "sky": {
-      const gradient = pen.createLinearGradient(0, shape.from, 0, shape.to);
-      shape.colours.forEach((colour, end) => gradient.addColorStop(end, css(colour)));
-      pen.fillStyle = gradient;
-      return pen.rect(0, shape.from, WIDTH, shape.to - shape.from);
+      const [topColour, bottomColour] = shape.colours;
+      const gradient = context.createLinearGradient(0, shape.from, 0, shape.to);
+      gradient.addColorStop(0, cssColour(topColour));
+      gradient.addColorStop(1, cssColour(bottomColour));
+      context.fillStyle = gradient;
+      context.rect(0, shape.from, WIDTH, shape.to - shape.from);
+      break;
     }
     case "follower": {
       const [width, height] = shape.size;
-      return pen.roundRect(shape.x, followerY - height / 2, width, height, 6);
+      context.roundRect(shape.x, followerY - height / 2, width, height, FOLLOWER_CORNER_RADIUS);
+      break;
     }
   }
 }

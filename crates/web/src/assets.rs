@@ -1,4 +1,4 @@
-//! The files that the pages load, and the frame that they share.
+//! The scripts and style sheets that are built into the program, and the HTML around every page.
 
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
@@ -9,22 +9,21 @@ use maud::{DOCTYPE, Markup, html};
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 pub(crate) async fn serve(Path(name): Path<String>) -> Response {
-    let kind = match name.rsplit('.').next() {
+    let Some(file) = ASSETS.get_file(&name) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let content_type = match name.rsplit('.').next() {
         Some("js") => "text/javascript",
         Some("css") => "text/css",
         _ => "image/svg+xml",
     };
-    match ASSETS.get_file(name) {
-        Some(file) => {
-            ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache")], file.contents())
-                .into_response()
-        }
-        None => StatusCode::NOT_FOUND.into_response(),
-    }
+    // Another version of Lagfair may serve the same address tomorrow.
+    let headers = [(header::CONTENT_TYPE, content_type), (header::CACHE_CONTROL, "no-cache")];
+    (headers, file.contents()).into_response()
 }
 
-/// A page that loads the script and the style sheet called `name`.
-pub(crate) fn page(title: &str, name: &str, body: Markup) -> Markup {
+/// Returns a whole page, which loads the script and the style sheet called `asset_name`.
+pub(crate) fn page(title: &str, asset_name: &str, body: Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -34,10 +33,14 @@ pub(crate) fn page(title: &str, name: &str, body: Markup) -> Markup {
                 title { (title) " \u{b7} Lagfair" }
                 link rel="icon" href="/assets/icon.svg";
                 link rel="stylesheet" href="/assets/base.css";
-                link rel="stylesheet" href={ "/assets/" (name) ".css" };
-                script type="module" src={ "/assets/" (name) ".js" } {}
+                link rel="stylesheet" href={ "/assets/" (asset_name) ".css" };
+                script type="module" src={ "/assets/" (asset_name) ".js" } {}
             }
-            body { (body) p #lost role="alert" hidden {} }
+            body {
+                (body)
+                // The script shows this banner when it loses its connection to the server.
+                p #lost role="alert" hidden {}
+            }
         }
     }
 }

@@ -9,8 +9,8 @@ use lagfair::trial::Outcome;
 use lagfair_games::live::{Canvas, Input, Overlays, Phase, Round};
 use serde::{Deserialize, Serialize};
 
-use crate::connection::{Arrived, Connection};
-use crate::host::encode;
+use crate::connection::{Arrival, Connection};
+use crate::host::to_json;
 
 /// The host never ticks faster than this, in Hz.
 const MAX_TICK_HZ: f64 = 250.0;
@@ -60,7 +60,9 @@ pub(crate) struct GameStream {
     tick_at: Duration,
     /// How long after its time the current tick began.
     tick_delay: Duration,
+    /// How many inputs have reached the game.
     inputs: u64,
+    /// How long the last of those inputs waited for a tick.
     input_wait: Duration,
 }
 
@@ -105,14 +107,14 @@ impl GameStream {
 
     /// Returns the next thing that reached the game during this tick, and the time at which it did.
     /// The round is played up to that time, so that an input takes effect when it arrived.
-    pub(crate) fn next_arrival(&mut self, player: &Compensator) -> Option<(Duration, Arrived)> {
-        let (at, arrived) = self.connection.arrived(self.tick_at)?;
+    pub(crate) fn next_arrival(&mut self, player: &Compensator) -> Option<(Duration, Arrival)> {
+        let (at, arrival) = self.connection.next_arrival(self.tick_at)?;
         self.round.advance_to(at.saturating_sub(self.round_started_at), player);
-        if matches!(arrived, Arrived::Input(_)) {
+        if matches!(arrival, Arrival::Input(_)) {
             self.inputs += 1;
             self.input_wait = self.tick_at - at;
         }
-        Some((at, arrived))
+        Some((at, arrival))
     }
 
     /// Plays the rest of this tick.
@@ -134,28 +136,37 @@ impl GameStream {
                 outcome: self.round.outcome(),
                 canvas: self.round.draw(player, overlays),
             };
-            encode(&FrameMessage { frame })
+            to_json(&FrameMessage { frame })
         });
     }
 
     /// Passes on the frames whose added delay is over.
     pub(crate) fn release_frames(&mut self, now: Duration, mut send: impl FnMut(String)) {
-        while let Some(frame) = self.connection.release(now) {
+        while let Some(frame) = self.connection.release_frame(now) {
             send(frame);
         }
     }
 
     /// Returns when the next tick or the next frame is due.
     pub(crate) fn wakes_at(&self) -> Duration {
-        self.connection.next_release_by(self.next_tick_at)
+        match self.connection.next_release_at() {
+            Some(release_at) => release_at.min(self.next_tick_at),
+            None => self.next_tick_at,
+        }
     }
 }
 
-/// A whole number of ticks to a refresh keeps motion even, and two of them shorten the wait.
+/// Returns the length of a tick for a screen with this refresh rate.
+///
+/// Motion looks even only if one rate is a whole multiple of the other. A common screen gets two
+/// ticks for each refresh, which halves the time that an input waits for a tick.
 fn tick_length_for(screen_hz: f64) -> Duration {
     let tick_hz = match screen_hz {
         50.0..100.0 => 2.0 * screen_hz,
-        MAX_TICK_HZ.. => screen_hz / (screen_hz / MAX_TICK_HZ).ceil(),
+        MAX_TICK_HZ.. => {
+            let refreshes_per_tick = (screen_hz / MAX_TICK_HZ).ceil();
+            screen_hz / refreshes_per_tick
+        }
         _ => screen_hz,
     };
     Duration::from_secs_f64(1.0 / tick_hz.clamp(MIN_TICK_HZ, MAX_TICK_HZ))

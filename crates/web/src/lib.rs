@@ -2,6 +2,13 @@
 //!
 //! Rust simulates the games and renders every form and chart. The browser only draws, and forwards
 //! what its user does. The `lagfair` command is the usual way in.
+//!
+//! | Type | Job |
+//! |---|---|
+//! | [`Server`] | Serves the pages over HTTP. Its documentation has an example. |
+//! | [`PlayOptions`] | Says which profiles and traces the games offer, and what they start with. |
+//! | [`Editor`] | Holds the profile that is being edited, and the games that are linked to it. |
+//! | [`StudyServer`] | Holds a study in progress. |
 
 mod assets;
 mod connection;

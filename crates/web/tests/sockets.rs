@@ -1,147 +1,186 @@
-//! The server, over real sockets on loopback.
+//! Tests the server over real sockets on loopback.
 #![allow(clippy::unwrap_used)]
 
-use std::io::Write;
-use std::net::{TcpListener, TcpStream};
+use std::io::{Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::path::Path;
+use std::time::Duration;
 
-use lagfair::Compensator;
 use lagfair::edit::{Catalogue, EditorLink, Entry, Property};
+use lagfair::{Compensator, Profile};
 use lagfair_web::{Editor, PlayOptions, Server};
 use serde_json::{Value, json};
 use tungstenite::client::IntoClientRequest;
+use tungstenite::http::header::ORIGIN;
 use tungstenite::{Message, WebSocket};
+
+type Socket = WebSocket<TcpStream>;
 
 fn serve(editor: Option<Editor>) -> Server {
     Server::start(([127, 0, 0, 1], 0).into(), PlayOptions::default(), editor).unwrap()
 }
 
-fn connect(server: &Server, path: &str, origin: Option<&str>) -> Option<WebSocket<TcpStream>> {
-    let mut request =
-        format!("ws://{}{path}/socket", server.address()).into_client_request().unwrap();
-    request
-        .headers_mut()
-        .extend(origin.map(|origin| (tungstenite::http::header::ORIGIN, origin.parse().unwrap())));
-    let stream = TcpStream::connect(server.address()).unwrap();
-    stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
-    Some(tungstenite::client(request, stream).ok()?.0)
+/// Opens an editor, and returns it with the address on which it waits for games.
+fn open_editor(profile: &Path) -> (Editor, SocketAddr) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let editor = Editor::open(profile).unwrap();
+    editor.accept_games(listener).unwrap();
+    (editor, address)
 }
 
-fn say(socket: &mut WebSocket<TcpStream>, message: Value) {
+/// Opens the socket of the page at `path`, or returns `None` if the server refuses.
+fn try_connect(server: &Server, path: &str, origin: Option<&str>) -> Option<Socket> {
+    let url = format!("ws://{}{path}/socket", server.address());
+    let mut request = url.into_client_request().unwrap();
+    if let Some(origin) = origin {
+        request.headers_mut().insert(ORIGIN, origin.parse().unwrap());
+    }
+    let stream = TcpStream::connect(server.address()).unwrap();
+    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    let (socket, _response) = tungstenite::client(request, stream).ok()?;
+    Some(socket)
+}
+
+fn connect(server: &Server, path: &str) -> Socket {
+    try_connect(server, path, None).unwrap()
+}
+
+fn send(socket: &mut Socket, message: Value) {
     socket.send(message.to_string().into()).unwrap();
 }
 
-/// Reads until a message has `wanted` in it.
-fn await_text(socket: &mut WebSocket<TcpStream>, wanted: &str) -> String {
-    std::iter::repeat_with(|| socket.read().unwrap().to_string())
-        .find(|text| text.contains(wanted))
-        .unwrap()
+/// Returns the next message that has `wanted` in it.
+fn read_until(socket: &mut Socket, wanted: &str) -> String {
+    loop {
+        let text = socket.read().unwrap().to_string();
+        if text.contains(wanted) {
+            return text;
+        }
+    }
+}
+
+/// Sends `text` this many times on a new socket, and waits for the server to close it. Returns the
+/// server's reason, unless that was lost.
+fn reason_for_closing(server: &Server, text: &str, times: usize) -> Option<String> {
+    let mut socket = connect(server, "/play/pong");
+    // Writing fails once the server has closed the socket.
+    if (0..times).all(|_| socket.write(text.into()).is_ok()) {
+        let _ = socket.flush();
+    }
+    match std::iter::from_fn(|| socket.read().ok()).last() {
+        Some(Message::Close(Some(frame))) => Some(frame.reason.to_string()),
+        _ => None,
+    }
+}
+
+/// Runs a game with one object, whose names have markup in them. Returns true once the editor has
+/// given its radius a factor of 1.5, or false if that takes more than a minute.
+fn run_darts_until_helped(editor_port: u16) -> bool {
+    let mut link = EditorLink::on_port("<b>darts", editor_port).unwrap();
+    let mut player = Compensator::new(Profile::default());
+    let properties = vec![Property { name: "radius".into(), value: vec![2.0], fix: None }];
+    let board = Entry { path: "/Pub/[<i>]".into(), properties, ..Default::default() };
+    for _ in 0..60_000 {
+        std::thread::sleep(Duration::from_millis(1));
+        link.poll([&mut player]);
+        link.list_if_asked(|| Catalogue { attributes: Vec::new(), objects: vec![board.clone()] });
+        player.settle();
+        if player.factors().eq([("radius", 1.5)]) {
+            return true;
+        }
+    }
+    false
 }
 
 #[test]
 fn another_sites_page_gets_no_socket() {
     let folder = tempfile::tempdir().unwrap();
     let server = serve(Some(Editor::open(&folder.path().join("p.toml")).unwrap()));
+    let own_origin = format!("http://{}", server.address());
     for path in ["/play/pong", "/edit"] {
-        assert!(connect(&server, path, Some(&format!("http://{}", server.address()))).is_some());
-        assert!(connect(&server, path, Some("http://localhost:1")).is_none());
+        assert!(try_connect(&server, path, Some(&own_origin)).is_some());
+        assert!(try_connect(&server, path, Some("http://localhost:1")).is_none());
     }
 }
 
 #[test]
 fn a_bad_message_a_huge_one_or_a_flood_ends_only_that_connection() {
     let server = serve(None);
-    let mut other = connect(&server, "/play/pong", None).unwrap();
-    for (text, times, reason) in [
-        ("{}".to_owned(), 1, "bad message"),
-        (" ".repeat(20_000), 1, "too long"),
-        (r#"{"ack":0}"#.to_owned(), 200_000, "a second"),
-    ] {
-        let mut socket = connect(&server, "/play/pong", None).unwrap();
-        let _ = (0..times)
-            .try_for_each(|_| socket.write(text.clone().into()))
-            .and_then(|()| socket.flush());
-        // The reason can be lost where the connection is reset with our messages unread.
-        let last = std::iter::from_fn(|| socket.read().ok()).last();
-        match last {
-            Some(Message::Close(Some(frame))) => assert!(frame.reason.contains(reason), "{frame}"),
-            _ => assert!(times > 1 || text.len() > 100),
-        }
+    let mut bystander = connect(&server, "/play/pong");
+
+    let reason = reason_for_closing(&server, "{}", 1).unwrap();
+    assert!(reason.contains("bad message"), "{reason}");
+    // In these two cases the connection may be reset with data unread, which loses the reason.
+    if let Some(reason) = reason_for_closing(&server, &" ".repeat(20_000), 1) {
+        assert!(reason.contains("too long"), "{reason}");
     }
-    say(&mut other, json!({ "input": { "press": "fire" } }));
-    await_text(&mut other, "countdown");
+    if let Some(reason) = reason_for_closing(&server, r#"{"ack":0}"#, 200_000) {
+        assert!(reason.contains("a second"), "{reason}");
+    }
+
+    send(&mut bystander, json!({ "input": { "press": "fire" } }));
+    read_until(&mut bystander, "countdown");
 }
 
 #[test]
 fn a_player_who_reads_nothing_holds_nobody_up() {
     let server = serve(None);
-    let mut stuck = connect(&server, "/play/tanks", None).unwrap();
-    say(&mut stuck, json!({ "screen_hz": 240 }));
-    let mut other = connect(&server, "/play/tanks", None).unwrap();
-    say(&mut other, json!({ "screen_hz": 240 }));
+    let mut stuck = connect(&server, "/play/tanks");
+    send(&mut stuck, json!({ "screen_hz": 240 }));
+    let mut other = connect(&server, "/play/tanks");
+    send(&mut other, json!({ "screen_hz": 240 }));
     for _ in 0..300 {
-        let message: Value = serde_json::from_str(&await_text(&mut other, "{\"frame\":")).unwrap();
+        let message: Value = serde_json::from_str(&read_until(&mut other, "{\"frame\":")).unwrap();
         assert_eq!(message["frame"]["phase"], "ready");
-        say(&mut other, json!({ "ack": message["frame"]["number"] }));
+        send(&mut other, json!({ "ack": message["frame"]["number"] }));
     }
 }
 
 #[test]
 fn a_game_is_listed_as_text_and_tuned_and_its_profile_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let games = TcpListener::bind("127.0.0.1:0").unwrap();
     let path = folder.path().join("p.toml");
-    let port = games.local_addr().unwrap().port();
-    let editor = Editor::open(&path).unwrap();
-    editor.accept_games(games).unwrap();
+    let (editor, link_address) = open_editor(&path);
     let server = serve(Some(editor.clone()));
-    let mut page = connect(&server, "/edit", None).unwrap();
-    TcpStream::connect(("127.0.0.1", port)).unwrap().write_all(b"POST / HTTP/1.1\r\n\r\n").unwrap();
-    await_text(&mut page, "link was closed");
+    let mut page = connect(&server, "/edit");
 
-    let game = std::thread::spawn(move || {
-        let mut link = EditorLink::on_port("<b>darts", port).unwrap();
-        let mut player = Compensator::new(Default::default());
-        let properties = vec![Property { name: "radius".into(), value: vec![2.0], fix: None }];
-        let board = Entry { path: "/Pub/[<i>]".into(), properties, ..Default::default() };
-        (0..60_000).any(|_| {
-            std::thread::sleep(std::time::Duration::from_millis(1));
-            link.poll([&mut player]);
-            link.list_if_asked(|| Catalogue {
-                attributes: Vec::new(),
-                objects: vec![board.clone()],
-            });
-            player.settle();
-            player.factors().eq([("radius", 1.5)])
-        })
-    });
-    let listed = await_text(&mut page, "[&lt;i&gt;]");
-    assert!(listed.contains("&lt;b&gt;darts") && !listed.contains("<i>"));
-    say(&mut page, json!({ "do": "search", "text": "pub RADIUS" }));
-    say(&mut page, json!({ "do": "pick_all" }));
-    say(&mut page, json!({ "do": "add_picked", "group": null }));
-    await_text(&mut page, "Scales 1 value in the game");
-    say(&mut page, json!({ "do": "sample", "text": "120" }));
-    assert!(game.join().unwrap() && editor.unsaved().is_some());
+    // A web page's request to the games' port is not taken for a game.
+    TcpStream::connect(link_address).unwrap().write_all(b"POST / HTTP/1.1\r\n\r\n").unwrap();
+    read_until(&mut page, "link was closed");
 
-    say(&mut page, json!({ "do": "save" }));
-    await_text(&mut page, ">Saved<");
-    assert_eq!(lagfair::Profile::load(&path).unwrap().groups()[0].name, "radius");
+    let game = std::thread::spawn(move || run_darts_until_helped(link_address.port()));
+    let listing = read_until(&mut page, "[&lt;i&gt;]");
+    assert!(listing.contains("&lt;b&gt;darts"));
+    assert!(!listing.contains("<i>"));
+
+    send(&mut page, json!({ "do": "search", "text": "pub RADIUS" }));
+    send(&mut page, json!({ "do": "pick_all" }));
+    send(&mut page, json!({ "do": "add_picked", "group": null }));
+    read_until(&mut page, "Scales 1 value in the game");
+    send(&mut page, json!({ "do": "sample", "text": "120" }));
+    assert!(game.join().unwrap(), "the game never got its help");
+    assert!(editor.unsaved().is_some());
+
+    send(&mut page, json!({ "do": "save" }));
+    read_until(&mut page, ">Saved<");
+    assert_eq!(Profile::load(&path).unwrap().groups()[0].name, "radius");
 }
 
 #[test]
 fn only_a_game_of_the_profiles_own_project_is_tuned() {
-    let projects = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    for project in &projects {
+    let own_project = tempfile::tempdir().unwrap();
+    let other_project = tempfile::tempdir().unwrap();
+    for project in [&own_project, &other_project] {
         std::fs::write(project.path().join("project.godot"), "").unwrap();
     }
-    let games = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = games.local_addr().unwrap();
-    let editor = Editor::open(&projects[0].path().join("lagfair.toml")).unwrap();
-    editor.accept_games(games).unwrap();
-    let is_answered = projects.each_ref().map(|project| {
-        let mut link = TcpStream::connect(address).unwrap();
-        writeln!(link, "{}", json!({ "hello": { "game": "g", "version": 1, "project": { "folder": project.path() } } })).unwrap();
-        std::io::Read::read(&mut link, &mut [0]).unwrap() > 0
-    });
-    assert_eq!(is_answered, [true, false]);
+    let (_editor, link_address) = open_editor(&own_project.path().join("lagfair.toml"));
+    let is_answered = |folder: &Path| {
+        let mut link = TcpStream::connect(link_address).unwrap();
+        let hello = json!({ "game": "g", "version": 1, "project": { "folder": folder } });
+        writeln!(link, "{}", json!({ "hello": hello })).unwrap();
+        link.read(&mut [0]).unwrap() > 0
+    };
+    assert!(is_answered(own_project.path()));
+    assert!(!is_answered(other_project.path()));
 }

@@ -14,6 +14,8 @@ pub(super) struct Request {
     pub(super) action: Action,
 }
 
+/// Something that the user does. A field called `text` is empty in the control's HTML, and the
+/// page's script fills it with the control's value.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub(super) enum Action {
@@ -21,24 +23,30 @@ pub(super) enum Action {
     Release,
     Undo,
     Redo,
+    /// Goes back to the file on disk.
     Revert,
     Save,
-    /// Saves, where that has ended the typing of a value.
+    /// Saves right after a value was typed. It is refused if that value was.
     SaveTyped,
     /// Saves although the file has changed on disk, and keeps a copy of that version.
     SaveOver,
+    /// Shows a group in the middle of the page.
     Show {
         group: GroupId,
     },
+    /// Lists only the objects that have every word of this text.
     Search {
         text: String,
     },
+    /// Lists only one kind of object.
     Filter {
         text: String,
     },
+    /// Says which row the list of objects is scrolled to.
     Scroll {
         row: usize,
     },
+    /// Shows or hides a node's children.
     Expand {
         node: usize,
     },
@@ -55,17 +63,20 @@ pub(super) enum Action {
     },
     /// Asks the games for a fresh catalogue.
     Relist,
-    /// Sets the sample latency.
+    /// Sets the latency that linked games try out, in ms.
     Sample {
         text: String,
     },
     ToggleHelp,
+    /// Chooses the game to calibrate.
     ChooseGame {
         text: String,
     },
     Calibrate,
     StopCalibrating,
+    /// Copies the calibration's curves into the profile.
     AdoptCalibration,
+    /// Changes the profile.
     #[serde(untagged)]
     Change(Change),
 }
@@ -84,6 +95,6 @@ impl From<GroupChange> for Action {
 
 impl Render for Action {
     fn render_to(&self, buffer: &mut String) {
-        crate::host::encode(self).render_to(buffer);
+        crate::host::to_json(self).render_to(buffer);
     }
 }

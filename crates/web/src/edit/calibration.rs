@@ -47,8 +47,9 @@ pub(super) fn reference_choices() -> Vec<String> {
         if techniques.is_empty() {
             choices.push(game.name.to_owned());
         }
-        choices
-            .extend(techniques.iter().map(|technique| format!("{} {}", game.name, technique.name)));
+        for technique in techniques {
+            choices.push(format!("{} {}", game.name, technique.name));
+        }
     }
     choices
 }
@@ -57,11 +58,11 @@ pub(super) fn reference_choices() -> Vec<String> {
 /// there is one, or else the first reference game.
 pub(super) fn start(
     choice: Option<&str>,
-    bench: &Workbench,
+    workbench: &Workbench,
     shared: &SharedWorkbench,
 ) -> Result<RunningCalibration, StartError> {
-    let profile = bench.document.file().clone();
-    match (choice.filter(|choice| *choice != LINKED_CHOICE), &bench.linked) {
+    let profile = workbench.document.file().clone();
+    match (choice.filter(|choice| *choice != LINKED_CHOICE), &workbench.linked_game) {
         (Some(choice), _) => start_reference_game(choice, profile, shared),
         (None, Some(game)) => start_linked_game(game.clone(), profile, shared),
         (None, None) => start_reference_game(&reference_choices()[0], profile, shared),
@@ -98,7 +99,7 @@ fn start_linked_game(
         // The game must play by the profile as it is on the page, saved or not.
         let mut file = tempfile::NamedTempFile::with_suffix(".toml")?;
         file.write_all(profile.text().as_bytes())?;
-        let mut copies = Exec::start(ExecOptions {
+        let mut runner = Exec::start(ExecOptions {
             command: game.command,
             folder: Some(game.folder),
             profile: Some(file.path().to_owned()),
@@ -115,9 +116,9 @@ fn start_linked_game(
             check: Some(LINKED_CHECK),
             ..Default::default()
         };
-        let found = calibrate(&mut copies, &options, &|| count_trial(progress))?;
-        copies.finish()?;
-        Ok(found)
+        let calibration = calibrate(&mut runner, &options, &|| count_trial(progress))?;
+        runner.finish()?;
+        Ok(calibration)
     })
 }
 
@@ -137,27 +138,27 @@ fn spawn(
     let shared = Arc::clone(shared);
     std::thread::Builder::new().spawn(move || {
         let reference = match job(&progress) {
-            Ok(found) => reference_from(name, &found),
+            Ok(calibration) => reference_from(name, &calibration),
             Err(error) => {
                 Reference::new(name, format!("No curve: {error}."), Profile::default(), 0.0)
             }
         };
-        let mut bench = shared.lock();
+        let mut workbench = shared.lock();
         if !progress.stopped.load(Relaxed) {
-            bench.reference = Some(reference);
-            bench.calibration = None;
+            workbench.reference = Some(reference);
+            workbench.calibration = None;
         }
     })?;
     Ok(running)
 }
 
-/// Curves that failed their check are not offered.
-fn reference_from(name: String, found: &Calibration) -> Reference {
-    let has_failed = found.verdict() == Some(Verdict::Fail);
-    let groups = if has_failed { Vec::new() } else { found.groups.clone() };
+/// Returns a calibration as the editor shows it. Curves that failed their check are left out.
+fn reference_from(name: String, calibration: &Calibration) -> Reference {
+    let has_failed = calibration.verdict() == Some(Verdict::Fail);
+    let groups = if has_failed { Vec::new() } else { calibration.groups.clone() };
     let profile = Profile::new(ProfileSpec { groups, ..Default::default() }).unwrap_or_default();
-    let summary = format!("{} {}", found.lead().join(" "), found.basis());
-    Reference::new(name, summary, profile, found.reach.reachable_up_to_ms)
+    let summary = format!("{} {}", calibration.lead().join(" "), calibration.basis());
+    Reference::new(name, summary, profile, calibration.reach.reachable_up_to_ms)
 }
 
 /// A reference game that refuses trials once its calibration has been stopped.

@@ -1,28 +1,34 @@
+//! The fuzz targets' entry point to the editor.
+
 use lagfair::Profile;
 use lagfair::edit::{FromGame, read_message};
 use lagfair_editor::Tree;
 
 use super::action::{Action, Request};
 use super::{Editor, Tab};
+use crate::fuzzing::MAX_LINES;
 
-/// What a game and a page say to an editor that starts empty. Nothing is saved.
+/// Runs an editor that starts empty. Each line of `text` is a message from a game or from a page.
+/// Nothing is saved.
+///
+/// # Panics
+///
+/// Panics if a script gets into the page, or if the profile's text stops matching the profile.
 pub fn edit(text: &str) {
-    let editor = Editor::open("no such profile.toml".as_ref()).expect("it need not exist");
+    let editor = Editor::open("no such profile.toml".as_ref()).expect("the file need not exist");
     let mut tab = Tab::default();
-    let mut bench = editor.0.lock();
-    for line in text.lines().take(40) {
-        match (read_message(&mut line.as_bytes()), serde_json::from_str(line)) {
-            (Ok(FromGame::Catalogue(catalogue)), _) => {
-                bench.set_tree(Tree::new(catalogue, Vec::new()))
-            }
-            (_, Ok(request)) if stays_in_memory(&request) => {
-                tab.act(request, &mut bench, &editor.0)
-            }
-            _ => {}
+    let mut workbench = editor.0.lock();
+    for line in text.lines().take(MAX_LINES) {
+        if let Ok(FromGame::Catalogue(catalogue)) = read_message(&mut line.as_bytes()) {
+            workbench.set_tree(Tree::new(catalogue, Vec::new()));
+        } else if let Ok(request) = serde_json::from_str(line)
+            && stays_in_memory(&request)
+        {
+            tab.handle(request, &mut workbench, &editor.0);
         }
-        assert!(!tab.changed_parts(&mut bench).contains("<script"));
-        let saved = Profile::from_toml(bench.document.text()).expect("what would be saved opens");
-        assert_eq!(saved.spec(), bench.document.profile().spec());
+        assert!(!tab.changed_parts(&mut workbench).contains("<script"));
+        let saved = Profile::from_toml(workbench.document.text()).expect("the text should parse");
+        assert_eq!(saved.spec(), workbench.document.profile().spec());
     }
 }
 

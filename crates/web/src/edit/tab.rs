@@ -11,12 +11,12 @@ use super::render;
 use super::view::View;
 use super::workbench::{SharedWorkbench, Workbench};
 
-/// Every object is tried against every target, in the game too.
+/// Each pick becomes a target, and a game must try every object against every target.
 const MAX_PICKED: usize = 200;
 
 /// The reason why an action was refused.
 #[derive(Debug, thiserror::Error)]
-enum Refusal {
+enum ActionError {
     #[error(transparent)]
     Change(#[from] ChangeError),
     #[error(transparent)]
@@ -24,11 +24,13 @@ enum Refusal {
     #[error(transparent)]
     Calibration(#[from] StartError),
     #[error(
-        "Not saved, because a value was refused: {0}. Type it again, or press Save to go on without it."
+        "Not saved, because a value was refused: {0}. \
+         Type it again, or press Save to go on without it."
     )]
     DroppedValue(String),
     #[error(
-        "At most {MAX_PICKED} can be added at once. Add their class, or one of them and put * in its name."
+        "At most {MAX_PICKED} can be added at once. \
+         Add their class, or one of them and put * in its name."
     )]
     TooManyPicked,
     #[error("Nothing is picked.")]
@@ -42,55 +44,59 @@ pub(super) struct Tab {
     view: View,
     /// Whether the last action was typed text that was refused, so that its field has gone back.
     has_dropped_value: bool,
-    /// What the page has of each part.
-    sent: HashMap<usize, String>,
+    /// The HTML that the page has for each part, by the part's index.
+    sent_parts: HashMap<usize, String>,
 }
 
 impl Tab {
-    /// Carries out a request. `bench` is what `shared` holds, which a calibration needs for later.
-    pub(super) fn act(
+    /// Carries out a request, and notes any error for the page to show.
+    ///
+    /// `workbench` is the locked content of `shared`. A calibration keeps `shared` to report back.
+    pub(super) fn handle(
         &mut self,
         request: Request,
-        bench: &mut Workbench,
+        workbench: &mut Workbench,
         shared: &SharedWorkbench,
     ) {
-        self.view.browser.follow(bench);
+        self.view.object_list.sync_with(workbench);
+        // Scrolling and letting go of the mouse must not wipe out a message that is being read.
         let keeps_message = matches!(request.action, Action::Scroll { .. } | Action::Release);
         let is_typed = matches!(&request.action, Action::Change(change) if change.is_typed());
         if !keeps_message {
             self.view.kept_copy = None;
         }
-        match self.perform(request, bench, shared) {
+        match self.perform(request, workbench, shared) {
             Ok(()) if keeps_message => {}
             Ok(()) => {
-                self.view.refusal = None;
+                self.view.error = None;
                 self.has_dropped_value = false;
             }
-            Err(refusal) => {
-                self.view.refusal = Some(refusal.to_string());
+            Err(error) => {
+                self.view.error = Some(error.to_string());
                 self.has_dropped_value = is_typed;
             }
         }
         // A field must go back to what the profile says if its text was refused or changed nothing.
-        if is_typed || self.view.refusal.is_some() {
-            self.sent.clear();
+        if is_typed || self.view.error.is_some() {
+            self.sent_parts.clear();
         }
-        bench.tell_games();
+        workbench.notify_games();
     }
 
     /// Returns the parts of the page that differ from what it has.
-    pub(super) fn changed_parts(&mut self, bench: &mut Workbench) -> String {
-        self.view.browser.follow(bench);
-        if let Some(shown) = self.view.group(&bench.document) {
-            self.view.show_group(shown.index, &bench.document);
+    pub(super) fn changed_parts(&mut self, workbench: &mut Workbench) -> String {
+        self.view.object_list.sync_with(workbench);
+        // The group that is shown may have moved, or another may have taken its place.
+        if let Some(shown) = self.view.group(&workbench.document) {
+            self.view.show_group(shown.index, &workbench.document);
         }
-        bench.matches.update(bench.document.profile(), &bench.tree.catalogue);
+        workbench.matches.update(workbench.document.profile(), &workbench.tree.catalogue);
         let mut changed = String::new();
-        for (index, part) in render::parts(bench, &self.view).into_iter().enumerate() {
+        for (index, part) in render::parts(workbench, &self.view).into_iter().enumerate() {
             let html = part.into_string();
-            if self.sent.get(&index) != Some(&html) {
+            if self.sent_parts.get(&index) != Some(&html) {
                 changed.push_str(&html);
-                self.sent.insert(index, html);
+                self.sent_parts.insert(index, html);
             }
         }
         changed
@@ -99,51 +105,52 @@ impl Tab {
     fn perform(
         &mut self,
         Request { scope, action }: Request,
-        bench: &mut Workbench,
+        workbench: &mut Workbench,
         shared: &SharedWorkbench,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ActionError> {
         let view = &mut self.view;
         match action {
-            Action::Change(change) => self.change(&scope, change, bench)?,
+            Action::Change(change) => self.change(&scope, change, workbench)?,
             Action::Release => {
                 view.held_axes = None;
-                bench.document.end_drag();
+                workbench.document.end_drag();
             }
-            Action::Undo => bench.document.undo(),
-            Action::Redo => bench.document.redo(),
-            Action::Revert => bench.document.revert()?,
+            Action::Undo => workbench.document.undo(),
+            Action::Redo => workbench.document.redo(),
+            Action::Revert => workbench.document.revert()?,
             // The value that was refused just now was meant to be in the file.
             Action::SaveTyped if self.has_dropped_value => {
-                return Err(Refusal::DroppedValue(view.refusal.clone().unwrap_or_default()));
+                return Err(ActionError::DroppedValue(view.error.clone().unwrap_or_default()));
             }
-            Action::Save | Action::SaveTyped => bench.document.save()?,
-            Action::SaveOver => view.kept_copy = bench.document.save_over()?,
+            Action::Save | Action::SaveTyped => workbench.document.save()?,
+            Action::SaveOver => view.kept_copy = workbench.document.save_over()?,
             Action::Show { group } => {
-                let index = bench.document.group_index(group).ok_or(ChangeError::Gone)?;
-                view.show_group(index, &bench.document);
+                let index = workbench.document.group_index(group).ok_or(ChangeError::Gone)?;
+                view.show_group(index, &workbench.document);
             }
-            Action::Search { text } => view.browser.search(text, &bench.tree),
-            Action::Filter { text } => view.browser.filter(&text, &bench.tree),
-            Action::Scroll { row } => view.browser.first_row = row,
-            Action::Expand { node } => view.browser.toggle(node, &bench.tree),
-            Action::Pick { node, range } => view.browser.pick(node, range),
-            Action::PickAll => view.browser.picked.extend(&view.browser.rows),
-            Action::PickNone => view.browser.picked.clear(),
-            Action::AddPicked { group } => self.add_picked(group, bench)?,
-            Action::Relist => bench.listings += 1,
+            Action::Search { text } => view.object_list.search(text, &workbench.tree),
+            Action::Filter { text } => view.object_list.filter(&text, &workbench.tree),
+            Action::Scroll { row } => view.object_list.first_row = row,
+            Action::Expand { node } => view.object_list.toggle_folding(node, &workbench.tree),
+            Action::Pick { node, range } => view.object_list.pick(node, range),
+            Action::PickAll => view.object_list.picked.extend(&view.object_list.rows),
+            Action::PickNone => view.object_list.picked.clear(),
+            Action::AddPicked { group } => self.add_picked(group, workbench)?,
+            Action::Relist => workbench.catalogue_requests += 1,
             Action::Sample { text } => {
-                bench.sample_ms = text.parse::<u32>().map_or(0.0, f64::from).min(MAX_LATENCY_MS);
+                let whole_ms: u32 = text.parse().unwrap_or(0);
+                workbench.sample_ms = f64::from(whole_ms).min(MAX_LATENCY_MS);
             }
-            Action::ToggleHelp => bench.help_is_on = !bench.help_is_on,
+            Action::ToggleHelp => workbench.help_is_on = !workbench.help_is_on,
             Action::ChooseGame { text } => view.game_to_calibrate = Some(text),
             Action::Calibrate => {
                 let choice = view.game_to_calibrate.as_deref();
-                bench.calibration = Some(calibration::start(choice, bench, shared)?);
+                workbench.calibration = Some(calibration::start(choice, workbench, shared)?);
             }
-            Action::StopCalibrating => bench.calibration = None,
+            Action::StopCalibrating => workbench.calibration = None,
             Action::AdoptCalibration => {
-                let reference = bench.reference.as_ref().ok_or(Refusal::NoCalibration)?;
-                bench.document.adopt(reference.groups())?;
+                let reference = workbench.reference.as_ref().ok_or(ActionError::NoCalibration)?;
+                workbench.document.adopt(reference.groups())?;
             }
         }
         Ok(())
@@ -153,37 +160,42 @@ impl Tab {
         &mut self,
         scope: &Scope,
         change: Change,
-        bench: &mut Workbench,
-    ) -> Result<(), Refusal> {
+        workbench: &mut Workbench,
+    ) -> Result<(), ActionError> {
+        // If the axes followed a drag, the point would run away from the pointer.
         if !change.is_drag() {
             self.view.held_axes = None;
         } else if self.view.held_axes.is_none() {
-            let shown = self.view.group(&bench.document);
-            self.view.held_axes = shown.map(|group| render::axes(bench, group.spec));
+            let shown = self.view.group(&workbench.document);
+            self.view.held_axes = shown.map(|group| render::axes(workbench, group.spec));
         }
-        let new_group = (change == Change::AddGroup).then(|| bench.document.group_ids().len());
-        bench.document.apply(scope, change)?;
+        let new_group = (change == Change::AddGroup).then(|| workbench.document.group_ids().len());
+        workbench.document.apply(scope, change)?;
         if let Some(index) = new_group {
-            self.view.show_group(index, &bench.document);
+            self.view.show_group(index, &workbench.document);
         }
         Ok(())
     }
 
-    fn add_picked(&mut self, group: Option<GroupId>, bench: &mut Workbench) -> Result<(), Refusal> {
-        let picked = &self.view.browser.picked;
+    fn add_picked(
+        &mut self,
+        group: Option<GroupId>,
+        workbench: &mut Workbench,
+    ) -> Result<(), ActionError> {
+        let picked = &self.view.object_list.picked;
         if picked.is_empty() {
-            return Err(Refusal::NothingPicked);
+            return Err(ActionError::NothingPicked);
         }
         if picked.len() > MAX_PICKED {
-            return Err(Refusal::TooManyPicked);
+            return Err(ActionError::TooManyPicked);
         }
-        let picks = picked.iter().map(|&node| bench.tree.pick(node)).collect();
-        let first_new_group = bench.document.group_ids().len();
-        bench.document.add_picks(picks, group)?;
+        let picks = picked.iter().map(|&node| workbench.tree.pick(node)).collect();
+        let first_new_group = workbench.document.group_ids().len();
+        workbench.document.add_picks(picks, group)?;
         if group.is_none() {
-            self.view.show_group(first_new_group, &bench.document);
+            self.view.show_group(first_new_group, &workbench.document);
         }
-        self.view.browser.picked.clear();
+        self.view.object_list.picked.clear();
         Ok(())
     }
 }

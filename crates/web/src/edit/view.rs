@@ -6,18 +6,18 @@ use lagfair::spec::GroupSpec;
 use lagfair_editor::{Document, GroupId};
 use lagfair_report::Plot;
 
-use super::browser::Browser;
+use super::object_list::ObjectList;
 
 #[derive(Default)]
 pub(super) struct View {
     /// The id of the group that is shown.
     group: Option<GroupId>,
-    /// Its index. If the group is removed, the one that takes its place is shown.
+    /// The index of that group. If the group is removed, the one that takes its place is shown.
     group_index: usize,
-    pub(super) browser: Browser,
+    pub(super) object_list: ObjectList,
     /// Why the last action was refused.
-    pub(super) refusal: Option<String>,
-    /// Where the last action kept another program's version of the file.
+    pub(super) error: Option<String>,
+    /// The backup of another program's version of the file, if the last action made one.
     pub(super) kept_copy: Option<PathBuf>,
     /// The chart's axes, which hold still during a drag.
     pub(super) held_axes: Option<Plot>,

@@ -19,20 +19,23 @@ pub(super) struct Workbench {
     /// The games that are connected. The last is the one that is shown.
     pub(super) games: Vec<ConnectedGame>,
     /// The last game that said how to run its bot. It can be calibrated after it has left.
-    pub(super) linked: Option<LinkedGame>,
+    pub(super) linked_game: Option<LinkedGame>,
     /// Why the last game was turned away.
     pub(super) link_error: Option<String>,
-    /// What the game that is shown holds. The last game's tree stays after it has left.
+    /// The objects of the game that is shown. The last game's tree stays after it has left.
     pub(super) tree: Tree,
     /// Whether a game has sent that tree.
     pub(super) has_catalogue: bool,
     /// A count that rises whenever the tree's rows change.
     pub(super) tree_version: u64,
     /// How often the games have been asked for a catalogue.
-    pub(super) listings: u64,
+    pub(super) catalogue_requests: u64,
+    /// What each of the profile's targets matches in the tree.
     pub(super) matches: Matches,
+    /// The latency that linked games try out, in ms. At 0, they use their real latency.
     pub(super) sample_ms: f64,
     pub(super) help_is_on: bool,
+    /// The calibrated profile that the open one is compared with.
     pub(super) reference: Option<Reference>,
     pub(super) calibration: Option<RunningCalibration>,
 }
@@ -42,7 +45,7 @@ pub(super) struct ConnectedGame {
     pub(super) id: usize,
     pub(super) name: String,
     pub(super) status: Status,
-    /// Has the game brought up to date. A slow one skips to the newest state.
+    /// Wakes the thread that brings the game up to date. A slow game skips to the newest state.
     pub(super) wake: SyncSender<()>,
 }
 
@@ -80,12 +83,12 @@ impl Workbench {
             document,
             disk_error: None,
             games: Vec::new(),
-            linked: None,
+            linked_game: None,
             link_error: None,
             tree: Tree::default(),
             has_catalogue: false,
             tree_version: 0,
-            listings: 0,
+            catalogue_requests: 0,
             matches: Matches::default(),
             sample_ms: 0.0,
             help_is_on: true,
@@ -96,9 +99,12 @@ impl Workbench {
 
     /// Returns the latency that games should try out.
     pub(super) fn sample(&self) -> Sample {
-        let help_at_ms = match self.help_is_on {
-            true => Some(self.sample_ms).filter(|&ms| ms > 0.0),
-            false => Some(0.0),
+        let help_at_ms = if !self.help_is_on {
+            Some(0.0)
+        } else if self.sample_ms > 0.0 {
+            Some(self.sample_ms)
+        } else {
+            None
         };
         Sample { delay_ms: self.sample_ms, help_at_ms }
     }
@@ -111,7 +117,7 @@ impl Workbench {
 
     pub(super) fn add_game(&mut self, game: ConnectedGame, project: Option<Project>) {
         if let Some(Project { folder, trial_command: Some(command) }) = project {
-            self.linked = Some(LinkedGame { name: game.name.clone(), folder, command });
+            self.linked_game = Some(LinkedGame { name: game.name.clone(), folder, command });
         }
         // Another game's tree must not be shown under this one's name.
         if self.games.last().is_some_and(|shown| shown.name != game.name) {
@@ -119,7 +125,7 @@ impl Workbench {
         }
         self.games.push(game);
         self.link_error = None;
-        self.tell_games();
+        self.notify_games();
     }
 
     pub(super) fn remove_game(&mut self, id: usize) {
@@ -127,8 +133,8 @@ impl Workbench {
         self.games.retain(|game| game.id != id);
         if was_shown && !self.games.is_empty() {
             self.clear_tree();
-            self.listings += 1;
-            self.tell_games();
+            self.catalogue_requests += 1;
+            self.notify_games();
         }
     }
 
@@ -138,7 +144,9 @@ impl Workbench {
 
     pub(super) fn set_tree(&mut self, tree: Tree) {
         // Pages keep what they have picked for as long as the rows stay the same.
-        self.tree_version += u64::from(!tree.has_rows_of(&self.tree));
+        if !tree.has_rows_of(&self.tree) {
+            self.tree_version += 1;
+        }
         self.tree = tree;
         self.matches = Matches::default();
         self.has_catalogue = true;
@@ -149,17 +157,19 @@ impl Workbench {
         self.has_catalogue = false;
     }
 
-    pub(super) fn tell_games(&self) {
+    /// Has every game sent whatever has changed for it.
+    pub(super) fn notify_games(&self) {
         for game in &self.games {
             // If the channel is full, the game is about to be brought up to date anyway.
             let _ = game.wake.try_send(());
         }
     }
 
+    /// Takes up any change that another program has made to the profile's file.
     pub(super) fn follow_disk(&mut self) {
         let followed = self.document.follow_disk();
         if matches!(followed, Ok(true)) {
-            self.tell_games();
+            self.notify_games();
         }
         self.disk_error = followed.err().map(|error| error.to_string());
     }

@@ -150,10 +150,12 @@ impl Help {
         warnings
     }
 
+    /// Returns the latency that the editor wants help for, in ms. A value of 0 means no help.
     fn editor_help_ms(&self) -> Option<f64> {
         self.editor.as_ref()?.help_at_ms()
     }
 
+    /// Takes the editor's changes, and answers it with the game's attributes and their values.
     fn serve_editor(&mut self, now: Duration, round: &Round) {
         let Some(editor) = &mut self.editor else { return };
         editor.poll([&mut self.players[HelpMode::Automatic as usize]]);

@@ -9,7 +9,7 @@ use lagfair_games::{ReferenceGame, Unit};
 use lagfair_report::{Plot, round_range};
 use maud::{Markup, html};
 
-const RECORD_EVERY: Duration = Duration::from_millis(250);
+const RECORD_INTERVAL: Duration = Duration::from_millis(250);
 /// How far back the plots go, in seconds.
 const SPAN_S: f64 = 20.0;
 const PLOT_SIZE: [f64; 2] = [320.0, 100.0];
@@ -18,6 +18,7 @@ const MIN_LATENCY_RANGE_MS: f64 = 50.0;
 /// Help smaller than this is not stretched to the full height of the plot.
 const MIN_PEAK_HELP: f64 = 0.25;
 
+/// The latency and the help at one time.
 struct Moment {
     at: Duration,
     /// The longest round trip since the moment before.
@@ -30,6 +31,7 @@ struct Moment {
 #[derive(Default)]
 pub(super) struct History {
     moments: VecDeque<Moment>,
+    /// The longest round trip since the last moment.
     highest_ms: f64,
 }
 
@@ -45,7 +47,7 @@ impl History {
         game: &ReferenceGame,
         player: &Compensator,
     ) -> bool {
-        if self.moments.back().is_some_and(|last| now < last.at + RECORD_EVERY) {
+        if self.moments.back().is_some_and(|last| now < last.at + RECORD_INTERVAL) {
             return false;
         }
         self.moments.retain(|moment| (now - moment.at).as_secs_f64() <= SPAN_S);
@@ -87,7 +89,8 @@ impl History {
                     span.key.accent { "Latency " b #latency { (latency) } " ms" }
                     span.key.faint { "Longest round trip" }
                 }
-                svg viewBox=(plot.view_box()) role="img" aria-label="Latency over the last 20 seconds" {
+                svg viewBox=(plot.view_box()) role="img"
+                    aria-label="Latency over the last 20 seconds" {
                     (plot.grid("s"))
                     (plot.line("faint", self.series(|moment| moment.highest_ms)))
                     (plot.line("accent", self.series(|moment| moment.latency_ms)))
@@ -96,7 +99,8 @@ impl History {
         }
     }
 
-    /// Offsets in milliseconds would flatten the factors, so each line is a share of its own peak.
+    /// Draws a line for each group, as a share of its own peak. On a common scale, offsets in
+    /// milliseconds would flatten the factors.
     fn help_plot(&self, game: &ReferenceGame, player: &Compensator) -> Markup {
         let plot = Plot::new(PLOT_SIZE, [-SPAN_S, 0.0], [0.0, 100.0]);
         let line = |index: usize, group: &GroupSpec| {
@@ -110,7 +114,8 @@ impl History {
         html! {
             figure {
                 figcaption.hint { "Help, as % of its recent peak" }
-                svg viewBox=(plot.view_box()) role="img" aria-label="Help over the last 20 seconds" {
+                svg viewBox=(plot.view_box()) role="img"
+                    aria-label="Help over the last 20 seconds" {
                     (plot.grid("s"))
                     @for (index, (group, _)) in groups_in_force(game, player).enumerate() {
                         (line(index, group))

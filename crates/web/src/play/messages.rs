@@ -8,7 +8,7 @@ use maud::Markup;
 use serde::{Deserialize, Serialize};
 
 use crate::game_stream::StreamMessage;
-use crate::host::encode;
+use crate::host::to_json;
 
 /// Tells this run of the server from any other. A page that is left from another run forgets its
 /// choices and reloads, so that it cannot overrule this run's options.
@@ -59,5 +59,5 @@ struct PageUpdate {
 
 /// Returns the message that makes these elements replace those with the same ids.
 pub(super) fn page_update(parts: Markup) -> String {
-    encode(&PageUpdate { html: parts.into_string(), run: *RUN })
+    to_json(&PageUpdate { html: parts.into_string(), run: *RUN })
 }

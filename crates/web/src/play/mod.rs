@@ -27,7 +27,7 @@ pub use options::{NamedTrace, OwnProfile, PlayOptions};
 use session::PlaySession;
 
 use crate::guard::Guard;
-use crate::host::Seats;
+use crate::host::PlayerSlots;
 
 type NotFound = (StatusCode, String);
 
@@ -37,7 +37,7 @@ pub(crate) fn routes(options: Arc<PlayOptions>) -> Router {
         .route("/play/{game}/socket", get(host_game))
         .route("/compare/{game}", get(show_comparison))
         .route("/compare/{game}/socket", get(host_comparison))
-        .layer(Extension(Seats::default()))
+        .layer(Extension(PlayerSlots::default()))
         .with_state(options)
 }
 
@@ -59,16 +59,16 @@ async fn show_game(
     Extension(guard): Extension<Guard>,
     Path(name): Path<String>,
 ) -> Result<Markup, NotFound> {
-    Ok(page::page(find_game(&name)?, &options, &guard.query()))
+    Ok(page::page(find_game(&name)?, &options, &guard.token_query()))
 }
 
 async fn host_game(
     State(options): State<Arc<PlayOptions>>,
-    Extension(seats): Extension<Seats>,
+    Extension(slots): Extension<PlayerSlots>,
     Path(name): Path<String>,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, NotFound> {
-    Ok(seats.host(upgrade, PlaySession::new(find_game(&name)?, options, random_seed())))
+    Ok(slots.host(upgrade, PlaySession::new(find_game(&name)?, options, random_seed())))
 }
 
 async fn show_comparison(
@@ -77,16 +77,16 @@ async fn show_comparison(
 ) -> Result<Markup, NotFound> {
     let game = find_game(&name)?;
     find_plan(game)?;
-    Ok(comparison::page::page(game, &guard.query()))
+    Ok(comparison::page::page(game, &guard.token_query()))
 }
 
 async fn host_comparison(
     State(options): State<Arc<PlayOptions>>,
-    Extension(seats): Extension<Seats>,
+    Extension(slots): Extension<PlayerSlots>,
     Path(name): Path<String>,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, NotFound> {
     let game = find_game(&name)?;
     let session = ComparisonSession::new(game, find_plan(game)?, &options, random_seed());
-    Ok(seats.host(upgrade, session))
+    Ok(slots.host(upgrade, session))
 }

@@ -12,18 +12,20 @@ pub(super) const EDITOR_KEY: &str = "editor";
 /// The key of the profile that the user gave on the command line.
 const OWN_KEY: &str = "own";
 
-/// What the games offer besides their own techniques, and what a page starts with.
+/// The profiles and traces that the games offer besides their own, and the choices that a page
+/// starts with.
 #[derive(Debug, Clone, Default)]
 pub struct PlayOptions {
-    /// Profiles from published studies, with their names. Each is offered by the games that it drives.
+    /// Profiles from published studies, with their names. Each is offered by the games that it
+    /// drives.
     pub published_profiles: Vec<(String, Profile)>,
     /// The user's profile, which its game starts with.
     pub own_profile: Option<OwnProfile>,
     /// Whether every game starts with the profile that is open in the editor.
     pub starts_with_editor: bool,
-    /// A recording of latency, which is picked at first.
+    /// A recording of latency, which a page starts with.
     pub trace: Option<NamedTrace>,
-    /// The added latency at first, in ms.
+    /// The added round trip that a page starts with, in ms.
     pub delay_ms: f64,
     /// The games' settings. Each game takes those that it has.
     pub settings: Values,
@@ -34,24 +36,24 @@ pub struct PlayOptions {
 /// A profile that the user gave for one game.
 #[derive(Debug, Clone)]
 pub struct OwnProfile {
-    /// The only game that offers it.
+    /// The only game that offers the profile.
     pub game: &'static ReferenceGame,
-    /// What the page calls it.
+    /// The name that the page shows for the profile.
     pub name: String,
     /// The profile as it was when the server started.
     pub profile: Profile,
-    /// Its file, which is read again whenever it changes. A preset has none.
+    /// The profile's file, which is read again whenever it changes. A preset has none.
     pub file: Option<PathBuf>,
 }
 
 /// A latency that changes with time.
 #[derive(Debug, Clone)]
 pub struct NamedTrace {
-    /// What the page calls it.
+    /// The name that the page shows for the trace.
     pub name: String,
-    /// Its usual round trip, in ms.
+    /// The median round trip, in ms.
     pub median_ms: f64,
-    /// How it varies around that.
+    /// How the round trip varies around its median.
     pub jitter: Jitter,
 }
 
@@ -142,14 +144,14 @@ impl PlayOptions {
 
     /// Returns the traces to pick from. The user's own comes first.
     pub(super) fn traces(&self) -> impl Iterator<Item = NamedTrace> {
-        let made_up = |name: &str, trace: &[[f64; 2]]| NamedTrace {
+        let built_in = |name: &str, trace: &[[f64; 2]]| NamedTrace {
             name: name.to_owned(),
             median_ms: 0.0,
             jitter: Jitter { trace: trace.into(), ..Default::default() },
         };
         self.trace.clone().into_iter().chain([
-            made_up("A step of 120 ms every 5 s", &[[0.0, 0.0], [5000.0, 120.0]]),
-            made_up("A short spike every 3 s", &[[0.0, 250.0], [200.0, 0.0], [2000.0, 0.0]]),
+            built_in("A step of 120 ms every 5 s", &[[0.0, 0.0], [5000.0, 120.0]]),
+            built_in("A short spike every 3 s", &[[0.0, 250.0], [200.0, 0.0], [2000.0, 0.0]]),
         ])
     }
 }

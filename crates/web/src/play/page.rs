@@ -11,6 +11,11 @@ use crate::assets;
 /// The top of the slider for added latency, unless the user starts with more.
 const USUAL_MAX_DELAY_MS: f64 = 500.0;
 const MAX_JITTER_MS: f64 = 60.0;
+const INPUT_DELAY_TOOLTIP: &str =
+    "From an input in this page to the picture that shows its effect: the median of the last 60";
+const TRACE_TOOLTIP: &str =
+    "Adds latency that changes with time. Start with --trace FILE for your own";
+const PROFILE_TOOLTIP: &str = "The kind of help, and how much of it each latency gets";
 
 struct Slider<'a> {
     label: &'a str,
@@ -22,37 +27,44 @@ struct Slider<'a> {
     unit: Unit,
 }
 
-/// Returns the page. `query` ends each link.
-pub(super) fn page(game: &ReferenceGame, options: &PlayOptions, query: &str) -> Markup {
-    let can_compare = |game: &&ReferenceGame| game.comparison.is_some();
-    let compared = std::iter::once(game).chain(GAMES.iter().copied()).find(can_compare);
+/// Returns the page. Each of its links ends with `token_query`.
+pub(super) fn page(game: &ReferenceGame, options: &PlayOptions, token_query: &str) -> Markup {
+    // A game that has no blind test links to the first game that has one.
+    let blind_test_game = std::iter::once(game)
+        .chain(GAMES.iter().copied())
+        .find(|candidate| candidate.comparison.is_some());
     let body = html! {
         header {
             b.brand { "Lagfair" }
             nav aria-label="Games" {
-                @for each in GAMES {
-                    a href={ "/play/" (each.name) (query) } aria-current=[(each.name == game.name).then_some("page")] { (each.name) }
+                @for other in GAMES {
+                    a href={ "/play/" (other.name) (token_query) }
+                        aria-current=[(other.name == game.name).then_some("page")] { (other.name) }
                 }
             }
-            @if let Some(compared) = compared {
-                a.primary href={ "/compare/" (compared.name) (query) } { "Take the two-minute blind test" }
+            @if let Some(tested) = blind_test_game {
+                a.primary href={ "/compare/" (tested.name) (token_query) } {
+                    "Take the two-minute blind test"
+                }
             }
-            span #pipeline title="From an input in this page to the picture that shows its effect: the median of the last 60" {}
+            span #pipeline title=(INPUT_DELAY_TOOLTIP) {}
         }
         main { (stage(game)) div #readout {} }
         form #controls autocomplete="off" data-run=(*RUN) {
-            (latency(options))
-            (help(game, options))
-            (view())
+            (latency_controls(options))
+            (help_controls(game, options))
+            (view_controls())
         }
     };
     assets::page(game.name, "play", body)
 }
 
+/// Returns the canvas that the game is drawn on.
 pub(super) fn stage(game: &ReferenceGame) -> Markup {
     html! {
         div #stage {
-            canvas #game tabindex="0" role="application" aria-label={ (game.goal) " " (game.controls) } {}
+            canvas #game tabindex="0" role="application"
+                aria-label={ (game.goal) " " (game.controls) } {}
         }
     }
 }
@@ -68,37 +80,57 @@ pub(super) fn help_status(about: &str, warnings: &[String]) -> Markup {
 }
 
 fn slider(Slider { label, name, min, max, value, unit }: Slider) -> Markup {
-    // The page's script shows the value times `shown`, with this many digits.
-    let (step, shown, digits, suffix) = match unit {
-        Unit::Count => (1.0, 1, 0, ""),
-        Unit::Milliseconds => (1.0, 1, 0, " ms"),
-        Unit::Share => (0.01, 100, 0, "%"),
-        Unit::Times => (0.01, 1, 2, "\u{d7}"),
+    let step = match unit {
+        Unit::Count | Unit::Milliseconds => 1.0,
+        Unit::Share | Unit::Times => 0.01,
+    };
+    // The page's script shows the value times `multiplier`, with this many decimals.
+    let multiplier = if matches!(unit, Unit::Share) { 100 } else { 1 };
+    let decimals = if matches!(unit, Unit::Times) { 2 } else { 0 };
+    let suffix = match unit {
+        Unit::Count => "",
+        Unit::Milliseconds => " ms",
+        Unit::Share => "%",
+        Unit::Times => "\u{d7}",
     };
     html! {
         label.slider for=(name) {
             span { (label) }
-            span { output data-times=(shown) data-digits=(digits) {} (suffix) }
+            span { output data-times=(multiplier) data-digits=(decimals) {} (suffix) }
             input id=(name) type="range" name=(name) min=(min) max=(max) step=(step) value=(value);
         }
     }
 }
 
-fn latency(options: &PlayOptions) -> Markup {
-    let in_ms = |label, name, max, value| {
-        slider(Slider { label, name, min: 0.0, max, value, unit: Unit::Milliseconds })
+fn latency_controls(options: &PlayOptions) -> Markup {
+    let delay = Slider {
+        label: "Added round trip",
+        name: "delay_ms",
+        min: 0.0,
+        max: options.delay_ms.max(USUAL_MAX_DELAY_MS),
+        value: options.delay_ms,
+        unit: Unit::Milliseconds,
+    };
+    let jitter = Slider {
+        label: "Jitter (random variation)",
+        name: "jitter_ms",
+        min: 0.0,
+        max: MAX_JITTER_MS,
+        value: 0.0,
+        unit: Unit::Milliseconds,
     };
     html! {
         fieldset {
             legend { "Latency" }
-            (in_ms("Added round trip", "delay_ms", options.delay_ms.max(USUAL_MAX_DELAY_MS), options.delay_ms))
-            (in_ms("Jitter (random variation)", "jitter_ms", MAX_JITTER_MS, 0.0))
-            label.row title="Adds latency that changes with time. Start with --trace FILE for your own" {
+            (slider(delay))
+            (slider(jitter))
+            label.row title=(TRACE_TOOLTIP) {
                 "Trace"
                 select name="trace" {
                     option value="" { "None" }
                     @for (index, trace) in options.traces().enumerate() {
-                        option value=(trace.name) selected[index == 0 && options.trace.is_some()] { (trace.name) }
+                        @let is_users_own = index == 0 && options.trace.is_some();
+                        option value=(trace.name) selected[is_users_own] { (trace.name) }
                     }
                 }
             }
@@ -118,45 +150,66 @@ fn manual_slider(game: &ReferenceGame, attribute: &Attribute) -> Markup {
     })
 }
 
-fn help(game: &ReferenceGame, options: &PlayOptions) -> Markup {
+fn help_controls(game: &ReferenceGame, options: &PlayOptions) -> Markup {
+    let modes = [("off", "Off"), ("automatic", "Automatic"), ("manual", "Manual")];
     html! {
         fieldset {
             legend { "Help" }
             p.hint {
-                "Latency makes a game harder. Help changes the game to make up for that. Add 120 ms, play, and press "
-                kbd { "B" } " to switch help off and on."
+                "Latency makes a game harder. Help changes the game to make up for that. "
+                "Add 120 ms, play, and press " kbd { "B" } " to switch help off and on."
             }
             div.segments role="radiogroup" aria-label="Help" {
-                @for (value, label) in [("off", "Off"), ("automatic", "Automatic"), ("manual", "Manual")] {
-                    label { input type="radio" name="help" value=(value) checked[value == "automatic"]; span { (label) } }
+                @for (value, label) in modes {
+                    label {
+                        input type="radio" name="help" value=(value) checked[value == "automatic"];
+                        span { (label) }
+                    }
                 }
             }
-            label.row #automatic title="The kind of help, and how much of it each latency gets" {
+            label.row #automatic title=(PROFILE_TOOLTIP) {
                 "Profile"
                 select name="profile" {
                     @for choice in options.profile_choices(game) {
-                        option value=(choice.key) title=(choice.about) selected[options.starts_with_editor && choice.key == EDITOR_KEY] { (choice.label) }
+                        @let is_selected = options.starts_with_editor && choice.key == EDITOR_KEY;
+                        option value=(choice.key) title=(choice.about) selected[is_selected] {
+                            (choice.label)
+                        }
                     }
                 }
             }
             (help_status("", &[]))
-            div #manual { @for attribute in &game.greeting().attributes { (manual_slider(game, attribute)) } }
+            div #manual {
+                @for attribute in &game.greeting().attributes { (manual_slider(game, attribute)) }
+            }
         }
     }
 }
 
-fn view() -> Markup {
-    let check = |name: &str, label: &str, about: &str| {
-        html! { label.check title=(about) { input type="checkbox" name=(name); (label) } }
-    };
+fn view_controls() -> Markup {
+    let checkboxes = [
+        checkbox("hitboxes", "Hitboxes", "Outlines what hits are judged by"),
+        checkbox("gauges", "Delay gauges", "Shows the round trip, each way, and jitter"),
+        checkbox(
+            "ghosts",
+            "Past and future",
+            "Marks where things were a round trip ago, and will be after one",
+        ),
+        checkbox(
+            "watch",
+            "Watch a simulated player",
+            "The player that calibration uses plays, under the latency that you would have",
+        ),
+    ];
     html! {
         fieldset {
             legend { "View" }
-            (check("hitboxes", "Hitboxes", "Outlines what hits are judged by"))
-            (check("gauges", "Delay gauges", "Shows the round trip, each way, and jitter"))
-            (check("ghosts", "Past and future", "Marks where things were a round trip ago, and will be after one"))
-            (check("watch", "Watch a simulated player", "The player that calibration uses plays, under the latency that you would have"))
+            @for checkbox in checkboxes { (checkbox) }
             button #restart type="button" { "New round " kbd { "R" } }
         }
     }
+}
+
+fn checkbox(name: &str, label: &str, tooltip: &str) -> Markup {
+    html! { label.check title=(tooltip) { input type="checkbox" name=(name); (label) } }
 }

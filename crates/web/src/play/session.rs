@@ -15,9 +15,9 @@ use super::history::History;
 use super::messages::{Controls, FromPage, page_update};
 use super::options::PlayOptions;
 use super::page;
-use crate::connection::Arrived;
+use crate::connection::Arrival;
 use crate::game_stream::GameStream;
-use crate::host::Hosted;
+use crate::host::HostedSession;
 
 const MAX_JITTER_MS: f64 = 200.0;
 
@@ -64,10 +64,10 @@ impl PlaySession {
         if self.controls.watch && self.stream.round.phase() == Phase::Countdown {
             self.prepare_simulated_player();
         }
-        while let Some((at, arrived)) = self.stream.next_arrival(self.help.player()) {
-            match arrived {
-                Arrived::RoundTrip { ms } => self.take_round_trip(at, ms),
-                Arrived::Input(input) => self.stream.round.input(input, self.help.player()),
+        while let Some((at, arrival)) = self.stream.next_arrival(self.help.player()) {
+            match arrival {
+                Arrival::RoundTrip { ms } => self.take_round_trip(at, ms),
+                Arrival::Input(input) => self.stream.round.input(input, self.help.player()),
             }
         }
 
@@ -93,8 +93,8 @@ impl PlaySession {
     /// Gives a simulated player the latency that the visitor would have: the connection's own,
     /// and what is added to it. It is then fixed for the round.
     fn prepare_simulated_player(&mut self) {
-        self.trial.latency_ms =
-            (self.added_ms + self.stream.connection.own_ms()).min(lagfair::MAX_LATENCY_MS);
+        self.trial.latency_ms = (self.added_ms + self.stream.connection.own_round_trip_ms())
+            .min(lagfair::MAX_LATENCY_MS);
         self.simulated_link = self.trial.jittery_link(self.trial.latency_ms);
         self.stream.round.set_trial(self.trial.clone());
     }
@@ -139,7 +139,7 @@ impl PlaySession {
         let sd_ms = self.controls.jitter_ms.clamp(0.0, MAX_JITTER_MS);
         let jitter = Jitter { sd_ms, ..traced_jitter };
         let wanted_ms = self.controls.delay_ms + traced_ms + self.help.editor_delay_ms();
-        self.added_ms = self.stream.connection.add_latency(wanted_ms, &jitter);
+        self.added_ms = self.stream.connection.set_added_latency(wanted_ms, &jitter);
         self.trial.jitter = Some(jitter).filter(Jitter::varies);
     }
 
@@ -154,7 +154,7 @@ impl PlaySession {
     }
 }
 
-impl Hosted for PlaySession {
+impl HostedSession for PlaySession {
     type Message = FromPage;
 
     fn receive(&mut self, now: Duration, message: FromPage) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use lagfair::link::DelayLine;
 use serde_json::{Value, json};
 
-use crate::host::Hosted;
+use crate::host::HostedSession;
 
 pub(super) struct VirtualPage<S> {
     pub(super) session: S,
@@ -18,7 +18,8 @@ pub(super) struct VirtualPage<S> {
     acks: DelayLine<u64>,
 }
 
-impl<S: Hosted> VirtualPage<S> {
+impl<S: HostedSession> VirtualPage<S> {
+    /// Joins a page to `session` by a connection whose own round trip is `real_ms`.
     pub(super) fn new(session: S, real_ms: u64) -> Self {
         Self {
             session,
@@ -30,15 +31,16 @@ impl<S: Hosted> VirtualPage<S> {
         }
     }
 
-    pub(super) fn say(&mut self, message: Value) {
+    pub(super) fn send(&mut self, message: Value) {
         self.session.receive(self.now, serde_json::from_value(message).unwrap());
     }
 
     pub(super) fn click(&mut self) {
-        self.say(json!({ "input": { "press": "fire" } }));
-        self.say(json!({ "input": { "release": "fire" } }));
+        self.send(json!({ "input": { "press": "fire" } }));
+        self.send(json!({ "input": { "release": "fire" } }));
     }
 
+    /// Returns the newest frame.
     pub(super) fn frame(&self) -> &Value {
         &self.frames.last().unwrap().1
     }
@@ -51,13 +53,14 @@ impl<S: Hosted> VirtualPage<S> {
         }
     }
 
+    /// Lets virtual time pass, and acknowledges each frame after the real round trip.
     pub(super) fn wait(&mut self, ms: u64) {
         let until = self.now + Duration::from_millis(ms);
         while self.now < until {
             self.now =
                 self.session.wakes_at().min(until).min(self.acks.next_due().unwrap_or(until));
             while let Some(number) = self.acks.pop_due(self.now) {
-                self.say(json!({ "ack": number }));
+                self.send(json!({ "ack": number }));
             }
             self.session.poll(self.now, |text| {
                 let mut message: Value = serde_json::from_str(&text).unwrap();

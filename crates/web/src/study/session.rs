@@ -1,6 +1,8 @@
 //! One participant's round of a reference game, from its title card until it is saved.
 
-mod log;
+mod messages;
+mod no_round;
+mod recorder;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,34 +12,15 @@ use lagfair::{Compensator, Profile};
 use lagfair_games::live::{self, Input, Overlays, Phase, Pilot};
 use lagfair_study::file::SENSITIVITY;
 use lagfair_study::{Choices, Participant, Played, ScheduledRound};
-use log::Log;
-use serde::{Deserialize, Serialize};
+use messages::{FromPage, MOVE_ON, STATUS_INTERVAL, ToPage};
+pub(super) use no_round::NoRoundSession;
+use recorder::RoundRecorder;
 
-use super::{Activity, StudyServer, pages};
-use crate::connection::Arrived;
-use crate::game_stream::{GameStream, StreamMessage};
-use crate::host::{Hosted, encode};
-
-/// How often the delay is topped up, the page told how things stand, and a failed save tried again.
-const UPDATE_STATUS_EVERY: Duration = Duration::from_millis(250);
-
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum FromPage {
-    Choose(Choices),
-    Focus(bool),
-    #[serde(untagged)]
-    Stream(StreamMessage),
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum ToPage {
-    /// A page that shows another `round` reloads.
-    Status { round: usize, may_choose: bool, trouble: &'static str },
-}
-
-const MOVE_ON: ToPage = ToPage::Status { round: 0, may_choose: false, trouble: "" };
+use super::error_page::NOT_SAVED;
+use super::server::{Activity, StudyServer};
+use crate::connection::Arrival;
+use crate::game_stream::GameStream;
+use crate::host::{HostedSession, to_json};
 
 /// The reason why a participant's round cannot be hosted.
 #[derive(Debug, thiserror::Error)]
@@ -50,20 +33,29 @@ pub(super) enum SessionError {
     Trial(#[from] TrialError),
 }
 
+/// How far a round has got on its way into the results file.
+enum SaveState {
+    /// The round has not ended.
+    Unfinished,
+    /// The round has ended, and is not on the disk yet.
+    Pending(Played),
+    Saved,
+}
+
 pub(super) struct StudySession {
     server: Arc<StudyServer>,
-    id: String,
+    participant_id: String,
+    /// The round as it was scheduled, before the participant's choices are applied.
     plan: ScheduledRound,
     choices: Choices,
     player: Compensator,
     stream: GameStream,
-    status_updated_at: Option<Duration>,
-    log: Log,
+    recorder: RoundRecorder,
+    next_status_at: Duration,
     has_focus: bool,
-    has_begun: bool,
-    /// The round, from its end until it is on the disk.
-    unsaved: Option<Played>,
-    is_saved: bool,
+    /// Whether the results have been told of this attempt at the round.
+    has_recorded_start: bool,
+    save_state: SaveState,
 }
 
 impl StudySession {
@@ -72,35 +64,39 @@ impl StudySession {
         participant: Participant,
         plan: ScheduledRound,
     ) -> Result<Self, SessionError> {
-        let name = server.study.file.game.as_deref().ok_or(SessionError::NotInBrowser)?;
-        let game = lagfair_games::find(name)?;
+        let game_name = server.study.file.game.as_deref().ok_or(SessionError::NotInBrowser)?;
+        let game = lagfair_games::find(game_name)?;
+        // Each offer starts at the participant's earlier choice, or else at its default.
         let mut choices = participant.choices;
         plan.choose(&mut choices, &Choices::new());
         let (trial, _) = server.study.trial_with(&plan, &choices);
         let player = player_for(game.greeting(), &plan, &trial)?;
-        let seed = trial.seed;
-        let stream = GameStream::new(live::Round::new(game, trial, Pilot::Person, &player)?, seed);
+        let round = live::Round::new(game, trial, Pilot::Person, &player)?;
+
         server.set_activity(&participant.id, Some(Activity::Playing));
         Ok(Self {
+            stream: GameStream::new(round, plan.trial.seed),
+            recorder: RoundRecorder::new(server.study.file.tolerance_ms),
             server,
-            id: participant.id,
+            participant_id: participant.id,
             plan,
             choices,
             player,
-            stream,
-            status_updated_at: None,
-            log: Log::default(),
+            next_status_at: Duration::ZERO,
             has_focus: true,
-            has_begun: false,
-            unsaved: None,
-            is_saved: false,
+            has_recorded_start: false,
+            save_state: SaveState::Unfinished,
         })
     }
 
-    /// In practice they may try things out as they play.
+    /// Returns true if the participant may change the offers now. In practice, they may try things
+    /// out as they play.
     fn may_choose(&self) -> bool {
-        self.stream.round.phase() == Phase::Ready
-            || (self.plan.is_practice() && self.stream.round.phase() != Phase::Over)
+        match self.stream.round.phase() {
+            Phase::Ready => true,
+            Phase::Countdown | Phase::Playing => self.plan.is_practice(),
+            Phase::Over => false,
+        }
     }
 
     fn choose(&mut self, wanted: &Choices) {
@@ -120,83 +116,121 @@ impl StudySession {
         self.stream.round.set_trial(trial);
     }
 
-    fn play_to(&mut self, now: Duration) {
-        while let Some((at, arrived)) = self.stream.next_arrival(&self.player) {
-            match arrived {
-                Arrived::RoundTrip { ms } => {
+    fn play_tick(&mut self, tick_at: Duration) {
+        while let Some((at, arrival)) = self.stream.next_arrival(&self.player) {
+            match arrival {
+                Arrival::RoundTrip { ms } => {
                     self.player.sample(at, ms);
-                    if self.stream.round.phase() == Phase::Playing {
-                        self.log.note_round_trip(ms);
+                    if self.is_playing() {
+                        self.recorder.record_round_trip(ms);
                     }
                 }
-                Arrived::Input(input) => self.take_input(input),
+                Arrival::Input(input) => self.take_input(input),
             }
         }
         self.stream.finish_tick(&mut self.player);
-        self.log.lost_focus |= self.stream.round.phase() == Phase::Playing && !self.has_focus;
-        if let Some(time) = self.stream.round.playing_for() {
-            self.log.note_silence(
-                time,
-                self.stream.connection.overdue_ms(now) - self.server.study.file.tolerance_ms,
-            );
+        self.check_focus();
+        if let Some(time_played) = self.stream.round.playing_for() {
+            self.recorder.record_tick(time_played, self.stream.connection.overdue_ms(tick_at));
         }
     }
 
+    /// Passes an input to the game with the chosen sensitivity, and records it as it was sent.
     fn take_input(&mut self, input: Input) {
-        let sensitivity = self.choices.get(SENSITIVITY).map_or(1.0, |&times| times as f32);
-        let felt = match input {
-            Input::Look(counts) => Input::Look(counts.map(|count| count * sensitivity)),
+        let sensitivity = self.choices.get(SENSITIVITY).copied().unwrap_or(1.0) as f32;
+        let scaled_input = match input {
+            Input::Look(movement) => Input::Look(movement.map(|counts| counts * sensitivity)),
             other => other,
         };
-        self.stream.round.input(felt, &self.player);
-        if let Some(time) = self.stream.round.playing_for() {
-            self.log.note_input(time, input, self.stream.round.take_shot());
+        self.stream.round.input(scaled_input, &self.player);
+        if let Some(time_played) = self.stream.round.playing_for() {
+            self.recorder.record_input(time_played, input, self.stream.round.take_shot());
         }
     }
 
-    /// Another tab has saved this round, or its participant has withdrawn or been excluded.
+    fn is_playing(&self) -> bool {
+        self.stream.round.phase() == Phase::Playing
+    }
+
+    fn is_saved(&self) -> bool {
+        matches!(self.save_state, SaveState::Saved)
+    }
+
+    fn is_save_pending(&self) -> bool {
+        matches!(self.save_state, SaveState::Pending(_))
+    }
+
+    /// Returns true if another tab has saved this round, or if its participant has withdrawn or
+    /// been excluded.
     fn is_superseded(&self) -> bool {
-        !self.is_saved && self.server.is_closed(&self.id, self.plan.number)
+        !self.is_saved() && self.server.is_round_closed(&self.participant_id, self.plan.number)
     }
 
-    fn update_status(&mut self) -> ToPage {
+    fn check_focus(&mut self) {
+        if self.is_playing() && !self.has_focus {
+            self.recorder.record_lost_focus();
+        }
+    }
+
+    /// Adds as much latency as the participant's own connection lacks of the round's.
+    fn adjust_added_latency(&mut self) {
         let trial = &self.plan.trial;
-        let own_ms = self.stream.connection.own_ms();
-        self.stream
-            .connection
-            .add_latency(trial.latency_ms - own_ms, &trial.jitter.clone().unwrap_or_default());
-        self.stream
-            .round
-            .playing_for()
-            .inspect(|_| self.log.note_steady(own_ms.max(trial.latency_ms)));
-        if self.stream.round.phase() != Phase::Ready
-            && !std::mem::replace(&mut self.has_begun, true)
-        {
-            let begun = self.server.conductor.lock().results.begin_round(&self.id, &self.choices);
-            begun.unwrap_or_else(|error| self.server.report(&error));
-        }
-        self.save();
-        let trouble = if self.unsaved.is_some() { pages::NOT_SAVED } else { "" };
-        match self.is_saved && self.stream.round.is_dismissed() {
-            true => MOVE_ON,
-            false => {
-                ToPage::Status { round: self.plan.number, may_choose: self.may_choose(), trouble }
-            }
+        let own_ms = self.stream.connection.own_round_trip_ms();
+        let jitter = trial.jitter.clone().unwrap_or_default();
+        self.stream.connection.set_added_latency(trial.latency_ms - own_ms, &jitter);
+        if self.is_playing() {
+            // A connection that is too slow already cannot be made faster.
+            self.recorder.record_base_latency(own_ms.max(trial.latency_ms));
         }
     }
 
-    fn save(&mut self) {
-        let Some(played) = &self.unsaved else { return };
-        let saved = self.server.conductor.lock().results.finish_round(&self.id, &self.plan, played);
-        self.is_saved = saved.inspect_err(|error| self.server.report(error)).is_ok();
-        if self.is_saved {
-            self.unsaved = None;
-            self.server.close_rounds(&self.id, self.plan.number);
+    /// Counts an attempt at this round in the results, once its title card has been passed.
+    fn record_start_once(&mut self) {
+        if self.has_recorded_start || self.stream.round.phase() == Phase::Ready {
+            return;
         }
+        self.has_recorded_start = true;
+        let stored =
+            self.server.conductor.lock().results.begin_round(&self.participant_id, &self.choices);
+        if let Err(error) = stored {
+            self.server.report_error(&error);
+        }
+    }
+
+    fn save_if_just_ended(&mut self) {
+        if matches!(self.save_state, SaveState::Unfinished)
+            && let Some(outcome) = self.stream.round.outcome()
+        {
+            let recorder = std::mem::take(&mut self.recorder);
+            let played = recorder.finish(&self.plan.trial, outcome, self.choices.clone());
+            self.save_state = SaveState::Pending(played);
+            self.save_if_pending();
+        }
+    }
+
+    fn save_if_pending(&mut self) {
+        let SaveState::Pending(played) = &self.save_state else { return };
+        let id = &self.participant_id;
+        let stored = self.server.conductor.lock().results.finish_round(id, &self.plan, played);
+        match stored {
+            Ok(()) => {
+                self.save_state = SaveState::Saved;
+                self.server.close_rounds_up_to(id, self.plan.number);
+            }
+            Err(error) => self.server.report_error(&error),
+        }
+    }
+
+    fn status(&self) -> ToPage {
+        if self.is_saved() && self.stream.round.is_dismissed() {
+            return MOVE_ON;
+        }
+        let problem = if self.is_save_pending() { NOT_SAVED } else { "" };
+        ToPage::Status { round: self.plan.number, may_choose: self.may_choose(), problem }
     }
 }
 
-impl Hosted for StudySession {
+impl HostedSession for StudySession {
     type Message = FromPage;
 
     fn receive(&mut self, now: Duration, message: FromPage) {
@@ -206,35 +240,29 @@ impl Hosted for StudySession {
             FromPage::Choose(_) => {}
             FromPage::Focus(has_focus) => {
                 self.has_focus = has_focus;
-                self.log.lost_focus |= self.stream.round.phase() == Phase::Playing && !has_focus;
+                self.check_focus();
             }
         }
     }
 
     fn poll(&mut self, now: Duration, mut send: impl FnMut(String)) {
-        if let Some(due) = self.stream.start_tick(now) {
+        if let Some(tick_at) = self.stream.start_tick(now) {
             if self.is_superseded() {
-                return send(encode(&MOVE_ON));
+                send(to_json(&MOVE_ON));
+                return;
             }
-            self.play_to(due);
-            // Saved before the page can show its results, which is what tells the player that it counts.
-            if let Some(outcome) =
-                self.stream.round.outcome().filter(|_| !self.is_saved && self.unsaved.is_none())
-            {
-                let log = std::mem::take(&mut self.log);
-                let tolerance_ms = self.server.study.file.tolerance_ms;
-                self.unsaved = Some(Played {
-                    outcome,
-                    choices: self.choices.clone(),
-                    ..log.into_played(&self.plan.trial, tolerance_ms)
-                });
-                self.save();
+            self.play_tick(tick_at);
+            self.save_if_just_ended();
+            if now >= self.next_status_at {
+                self.next_status_at = now + STATUS_INTERVAL;
+                self.adjust_added_latency();
+                self.record_start_once();
+                self.save_if_pending();
+                send(to_json(&self.status()));
             }
-            if self.status_updated_at.is_none_or(|then| now >= then + UPDATE_STATUS_EVERY) {
-                self.status_updated_at = Some(now);
-                send(encode(&self.update_status()));
-            }
-            if self.unsaved.is_none() {
+            // The card of results tells the participant that the round counts, so it must not show
+            // until the round is saved.
+            if !self.is_save_pending() {
                 self.stream.send_frame(now, &self.player, Overlays::default());
             }
         }
@@ -248,8 +276,8 @@ impl Hosted for StudySession {
 
 impl Drop for StudySession {
     fn drop(&mut self) {
-        self.save();
-        self.server.set_activity(&self.id, None);
+        self.save_if_pending();
+        self.server.set_activity(&self.participant_id, None);
     }
 }
 
@@ -269,25 +297,6 @@ fn player_for(
     match followed_profile(plan, trial) {
         Some(profile) => Ok(greeting.player_with(profile, &trial.settings)),
         None => greeting.compensator(trial),
-    }
-}
-
-/// For a page whose round is over, as after a restart of the server.
-#[derive(Default)]
-pub(super) struct MoveOn(Duration);
-
-impl Hosted for MoveOn {
-    type Message = FromPage;
-
-    fn receive(&mut self, _: Duration, _: FromPage) {}
-
-    fn poll(&mut self, now: Duration, mut send: impl FnMut(String)) {
-        self.0 = now + UPDATE_STATUS_EVERY;
-        send(encode(&MOVE_ON));
-    }
-
-    fn wakes_at(&self) -> Duration {
-        self.0
     }
 }
 

@@ -4,17 +4,19 @@ use lagfair::spec::{BlendStop, Curve, Point};
 use lagfair_editor::{CurveKind, FieldKind, GroupChange, points_of};
 use maud::{Markup, html};
 
-use super::fields::{button, choice, name_of, number, remove, set, text};
+use super::fields::{button, choice, name_of, number, remove_button, set, text};
 use crate::edit::action::Action;
 
 const MAX_POINTS_SHOWN: usize = 200;
 /// No new blend is offered inside this many others. Each level doubles the size of the form.
 const MAX_BLEND_DEPTH: usize = 4;
-const ABOUT_KINDS: &str = "points: straight lines. bezier: smooth, with handles. steps: each value holds until the next. \
-    linear, exponential, logarithmic, power: formulas. blend: between curves, by a variable that the game sets";
+const KINDS_TOOLTIP: &str = "points: straight lines. bezier: smooth, with handles. \
+    steps: each value holds until the next. linear, exponential, logarithmic, power: formulas. \
+    blend: between curves, by a variable that the game sets";
 
 /// Where a curve lies within its group.
 struct Position<'a> {
+    /// The stop to take in each of the blends around the curve, from the outermost in.
     stops: &'a [usize],
     /// The JSON pointer to the curve's own keys.
     path: String,
@@ -38,28 +40,40 @@ pub(super) fn form(stops: &[usize], curve: &Curve) -> Markup {
     let reshape = GroupChange::Reshape { stops: stops.to_vec(), text: kind };
     html! {
         div.fields {
-            (choice("Kind", ABOUT_KINDS, reshape, &kinds, &kind))
+            (choice("Kind", KINDS_TOOLTIP, reshape, &kinds, &kind))
             (parameters(&position, curve))
         }
         div.points {
             @for (index, &point) in points_of(curve).iter().enumerate().take(MAX_POINTS_SHOWN) {
-                (point_fields(&position, index, point, kind == CurveKind::Bezier && index % 3 != 0))
+                (point_fields(&position, index, point, anchor_of_handle(curve, index).is_some()))
             }
         }
         @if let Curve::Blend { stops, variable } = curve {
-            @for (index, stop) in stops.iter().enumerate() { (stop_card(&position, variable, index, stop)) }
+            @for (index, stop) in stops.iter().enumerate() {
+                (stop_card(&position, variable, index, stop))
+            }
         }
     }
 }
 
+/// Returns the index of the anchor that a point belongs to, if that point is a Bezier handle.
+pub(super) fn anchor_of_handle(curve: &Curve, index: usize) -> Option<usize> {
+    // The points of a Bezier curve go anchor, handle, handle, anchor, and so on.
+    match (curve, index % 3) {
+        (Curve::Bezier(_), 1) => Some(index - 1),
+        (Curve::Bezier(_), 2) => Some(index + 1),
+        _ => None,
+    }
+}
+
 fn parameters(position: &Position, curve: &Curve) -> Markup {
-    let field = |key: &str, value: f64, about: &str| {
-        number(key, about, &position.path_of(key), Some(value))
+    let field = |key: &str, value: f64, tooltip: &str| {
+        number(key, tooltip, &position.path_of(key), Some(value))
     };
     let add = GroupChange::AddPoint { stops: position.stops.to_vec(), to: None };
     match curve {
         Curve::Points(_) | Curve::Steps(_) | Curve::Bezier(_) => {
-            button("Add a point", "Adds one past the last", add, true)
+            button("Add a point", "Adds one past the last", add)
         }
         Curve::Linear { gain, from_ms } => html! {
             (field("gain", *gain, "The change for each 100 ms"))
@@ -77,38 +91,52 @@ fn parameters(position: &Position, curve: &Curve) -> Markup {
             (field("gain", *gain, "The change at 100 ms"))
             (field("exponent", *exponent, "Above 1 the curve steepens, and below 1 it flattens"))
         },
-        Curve::Blend { variable, .. } => html! {
-            (text("Variable", "The name that the game passes to set_variable", set(&position.path_of("variable"), FieldKind::Text), variable))
-            (button("Add a stop", "Adds a curve for another value of the variable", add, true))
-        },
-    }
-}
-
-fn point_fields(position: &Position, index: usize, point: Point, is_handle: bool) -> Markup {
-    let axes = [("latency", "Latency, ms"), ("value", "The factor or offset there")];
-    let removal = GroupChange::RemovePoint { stops: position.stops.to_vec(), index };
-    html! {
-        span.point.handle[is_handle] {
-            @for (axis, (label, about)) in axes.into_iter().enumerate() {
-                @let change = set(&position.path_of(&format!("{index}/{axis}")), FieldKind::Number);
-                input type="number" step="any" value=(point[axis]) title=(about)
-                    aria-label={ "Point " (index + 1) " " (label) } data-change=(Action::from(change));
+        Curve::Blend { variable, .. } => {
+            let rename = set(&position.path_of("variable"), FieldKind::Text);
+            let tooltip = "The name that the game passes to set_variable";
+            html! {
+                (text("Variable", tooltip, rename, variable))
+                (button("Add a stop", "Adds a curve for another value of the variable", add))
             }
-            @if !is_handle { (remove(&format!("point {}", index + 1), removal)) }
         }
     }
 }
 
+fn point_fields(position: &Position, index: usize, point: Point, is_handle: bool) -> Markup {
+    let coordinate_field = |axis: usize, label: &str, tooltip: &str| {
+        let change = set(&position.path_of(&format!("{index}/{axis}")), FieldKind::Number);
+        html! {
+            input type="number" step="any" value=(point[axis]) title=(tooltip)
+                aria-label={ "Point " (index + 1) " " (label) } data-change=(Action::from(change));
+        }
+    };
+    let removal = GroupChange::RemovePoint { stops: position.stops.to_vec(), index };
+    html! {
+        span.point.handle[is_handle] {
+            (coordinate_field(0, "latency", "Latency, ms"))
+            (coordinate_field(1, "value", "The factor or offset there"))
+            @if !is_handle { (remove_button(&format!("point {}", index + 1), removal)) }
+        }
+    }
+}
+
+/// Returns the form for one stop of a blend, including that stop's own curve.
 fn stop_card(blend: &Position, variable: &str, index: usize, stop: &BlendStop) -> Markup {
-    let path = blend.path_of(&format!("stops/{index}/at"));
+    let variable_field = number(
+        &format!("Where {variable} is"),
+        "The variable's value at which this curve applies",
+        &blend.path_of(&format!("stops/{index}/at")),
+        Some(stop.at),
+    );
     let removal = GroupChange::RemovePoint { stops: blend.stops.to_vec(), index };
+    let inner_stops = [blend.stops, &[index]].concat();
     html! {
         div.card.stop {
             div.fields {
-                (number(&format!("Where {variable} is"), "The variable's value at which this curve applies", &path, Some(stop.at)))
-                (remove(&format!("stop {}", index + 1), removal))
+                (variable_field)
+                (remove_button(&format!("stop {}", index + 1), removal))
             }
-            (form(&[blend.stops, &[index]].concat(), &stop.curve))
+            (form(&inner_stops, &stop.curve))
         }
     }
 }

@@ -1,4 +1,7 @@
-//! Labelled controls. Each has a tooltip, which is the parameter `about`.
+//! Labelled controls. Each carries the action that the page sends when it is used.
+//!
+//! A `path` is a JSON pointer into the profile. It starts at the group that the control lies in,
+//! or at the top of the profile if it lies in none.
 
 use lagfair_editor::{Change, FieldKind};
 use maud::{Markup, html};
@@ -12,22 +15,28 @@ pub(super) fn set(path: &str, kind: FieldKind) -> Change {
 }
 
 /// Returns a field for the number at `path`.
-pub(super) fn number(label: &str, about: &str, path: &str, value: Option<f64>) -> Markup {
-    number_with(label, about, set(path, FieldKind::Number), value)
+pub(super) fn number(label: &str, tooltip: &str, path: &str, value: Option<f64>) -> Markup {
+    number_with(label, tooltip, set(path, FieldKind::Number), value)
 }
 
-pub(super) fn number_with(label: &str, about: &str, change: Change, value: Option<f64>) -> Markup {
+/// Returns a field for a number that makes this change.
+pub(super) fn number_with(
+    label: &str,
+    tooltip: &str,
+    change: Change,
+    value: Option<f64>,
+) -> Markup {
     html! {
-        label.field title=(about) {
+        label.field title=(tooltip) {
             span { (label) }
             input type="number" step="any" value=[value] data-change=(Action::from(change));
         }
     }
 }
 
-pub(super) fn text(label: &str, about: &str, action: impl Into<Action>, value: &str) -> Markup {
+pub(super) fn text(label: &str, tooltip: &str, action: impl Into<Action>, value: &str) -> Markup {
     html! {
-        label.field.wide title=(about) {
+        label.field.wide title=(tooltip) {
             span { (label) }
             input type="text" spellcheck="false" value=(value) data-change=(action.into());
         }
@@ -37,13 +46,13 @@ pub(super) fn text(label: &str, about: &str, action: impl Into<Action>, value: &
 /// Returns a dropdown of values under their names in the file. `None` shows as a dash.
 pub(super) fn choice<T: Serialize + PartialEq>(
     label: &str,
-    about: &str,
+    tooltip: &str,
     action: impl Into<Action>,
     choices: &[T],
     chosen: &T,
 ) -> Markup {
     html! {
-        label.field title=(about) {
+        label.field title=(tooltip) {
             span { (label) }
             select aria-label=(label) data-change=(action.into()) {
                 @for choice in choices {
@@ -57,19 +66,42 @@ pub(super) fn choice<T: Serialize + PartialEq>(
     }
 }
 
-pub(super) fn button(label: &str, about: &str, action: impl Into<Action>, enabled: bool) -> Markup {
-    html! { button type="button" title=(about) disabled[!enabled] data-click=(action.into()) { (label) } }
+pub(super) fn button(label: &str, tooltip: &str, action: impl Into<Action>) -> Markup {
+    button_enabled_if(true, label, tooltip, action)
 }
 
-pub(super) fn remove(what: &str, action: impl Into<Action>) -> Markup {
+pub(super) fn button_enabled_if(
+    is_enabled: bool,
+    label: &str,
+    tooltip: &str,
+    action: impl Into<Action>,
+) -> Markup {
+    html! {
+        button type="button" title=(tooltip) disabled[!is_enabled] data-click=(action.into()) {
+            (label)
+        }
+    }
+}
+
+/// Returns a small button with a cross. `what` completes its label, "Remove ...".
+pub(super) fn remove_button(what: &str, action: impl Into<Action>) -> Markup {
     let label = format!("Remove {what}");
-    html! { button.remove type="button" title=(label) aria-label=(label) data-click=(action.into()) { "\u{d7}" } }
+    html! {
+        button.remove type="button" title=(label) aria-label=(label) data-click=(action.into()) {
+            "\u{d7}"
+        }
+    }
 }
 
 /// Returns a checkbox that adds or removes the table at `path`.
-pub(super) fn toggle(label: &str, about: &str, path: &str, is_on: bool) -> Markup {
+pub(super) fn toggle(label: &str, tooltip: &str, path: &str, is_on: bool) -> Markup {
     let action = Action::from(Change::ToggleTable { path: path.to_owned() });
-    html! { label.check title=(about) { input type="checkbox" checked[is_on] data-change=(action); (label) } }
+    html! {
+        label.check title=(tooltip) {
+            input type="checkbox" checked[is_on] data-change=(action);
+            (label)
+        }
+    }
 }
 
 /// Returns the word that stands for `value` in the file, or nothing if it is not a word.

@@ -4,103 +4,154 @@ use lagfair::spec::{GroupSpec, Mode};
 use lagfair_editor::{Change, Excess, Finding, GroupChange, Scope, format_number, leaves};
 use maud::{Markup, html};
 
-use super::fields::{button, choice, number, remove, text, toggle};
+use super::fields::{button, choice, number, remove_button, text, toggle};
 use super::{chart, curve, smoothing, targets};
 use crate::edit::action::Action;
 use crate::edit::view::{ShownGroup, View};
 use crate::edit::workbench::Workbench;
-use crate::host::encode;
+use crate::host::to_json;
 
 const PREVIEW_MS: [f64; 8] = [0.0, 30.0, 60.0, 90.0, 120.0, 180.0, 250.0, 500.0];
-const ABOUT_MODE: &str = "A factor multiplies the game's value. An offset is added to it, which suits a value of zero and a technique's strength";
-const ABOUT_REVERSE: &str = "Makes the curve shrink what it enlarges, or the reverse. A game gets easier as its gravity or its enemies' speed shrinks";
+const MODE_TOOLTIP: &str = "A factor multiplies the game's value. An offset is added to it, \
+    which suits a value of zero and a technique's strength";
+const REVERSE_TOOLTIP: &str = "Makes the curve shrink what it enlarges, or the reverse. \
+    A game gets easier as its gravity or its enemies' speed shrinks";
 
-pub(super) fn groups(bench: &Workbench, view: &View) -> Markup {
-    let document = &bench.document;
-    let shown = view.group(document);
-    let all = document.group_ids().iter().zip(document.profile().groups()).enumerate();
+pub(super) fn groups(workbench: &Workbench, view: &View) -> Markup {
+    let shown = view.group(&workbench.document);
     html! {
         div #group {
-            nav aria-label="Groups" {
-                @for (index, (&id, group)) in all {
-                    button type="button" aria-current=(shown.is_some_and(|shown| shown.id == id)) data-click=(Action::Show { group: id }) {
-                        (group.name)
-                        @if targets::has_warning(bench, index) || finding(bench, index).is_some() {
-                            span.alert title="This group has a warning" { " !" }
-                        }
-                    }
+            (tabs(workbench, shown))
+            @if let Some(group) = shown {
+                (form(workbench, view, group))
+            } @else {
+                p.empty {
+                    "This profile gives no help yet. Pick something from a game on the left and "
+                    "add it to a new group, or start with New group."
                 }
-                (button("New group", "A group is one curve, and the things that follow it", Change::AddGroup, true))
             }
-            @if let Some(group) = shown { (form(bench, view, group)) } @else {
-                p.empty { "This profile gives no help yet. Pick something from a game on the left and add it to a new group, or start with New group." }
+        }
+    }
+}
+
+fn tabs(workbench: &Workbench, shown: Option<ShownGroup>) -> Markup {
+    let document = &workbench.document;
+    let shown_id = shown.map(|group| group.id);
+    let has_warning =
+        |index| targets::has_warning(workbench, index) || finding(workbench, index).is_some();
+    let add = button(
+        "New group",
+        "A group is one curve, and the things that follow it",
+        Change::AddGroup,
+    );
+    html! {
+        nav aria-label="Groups" {
+            @for (index, &id) in document.group_ids().iter().enumerate() {
+                button type="button" aria-current=(shown_id == Some(id))
+                    data-click=(Action::Show { group: id }) {
+                    (document.profile().groups()[index].name)
+                    @if has_warning(index) { span.alert title="This group has a warning" { " !" } }
+                }
             }
+            (add)
         }
     }
 }
 
 /// Returns what the calibration has to say about the group at this index.
-fn finding(bench: &Workbench, index: usize) -> Option<Finding> {
-    let reference = bench.reference.as_ref()?;
-    let base = targets::with_reach(bench, index).find_map(|(_, reach)| reach?.base);
-    reference.compare(&bench.document.profile().groups()[index], base)
+fn finding(workbench: &Workbench, index: usize) -> Option<Finding> {
+    let reference = workbench.reference.as_ref()?;
+    // A factor can be compared with an offset only through a base value.
+    let base = targets::with_reach(workbench, index).find_map(|(_, reach)| reach?.base);
+    reference.compare(&workbench.document.profile().groups()[index], base)
 }
 
-fn form(bench: &Workbench, view: &View, shown: ShownGroup) -> Markup {
+fn form(workbench: &Workbench, view: &View, shown: ShownGroup) -> Markup {
     let group = shown.spec;
-    let axes = view.held_axes.unwrap_or_else(|| chart::axes(bench, group));
-    let own_smoothing = group.smoothing.unwrap_or(bench.document.profile().spec().smoothing);
+    let axes = view.held_axes.unwrap_or_else(|| chart::axes(workbench, group));
     html! {
         // With an id of its own, this group's fields are never reused for another group.
-        div id={ "group" (shown.id.0) } data-scope=(encode(&Scope::Group(shown.id))) {
-            div.fields {
-                (text("Name", "Unique within the profile", GroupChange::Rename { text: String::new() }, &group.name))
-                (choice("Mode", ABOUT_MODE, GroupChange::SetMode { text: group.mode }, &[Mode::Factor, Mode::Offset], &group.mode))
-                (number("Lowest", "The curve never goes below this", "/min", group.min))
-                (number("Highest", "The curve never goes above this", "/max", group.max))
-                (button("Reverse", ABOUT_REVERSE, GroupChange::Reverse, true))
-                (remove("this group", GroupChange::RemoveGroup))
-            }
-            div data-scope=(encode(&bench.document.scopes().curve(shown.index))) {
-                (chart::chart(bench, group, &axes))
-                div { (comparison(bench, shown)) }
+        div id={ "group" (shown.id.0) } data-scope=(to_json(&Scope::Group(shown.id))) {
+            (main_fields(group))
+            div data-scope=(to_json(&workbench.document.scopes().curve(shown.index))) {
+                (chart::chart(workbench, group, &axes))
+                div { (calibration_notes(workbench, shown)) }
                 (preview(group))
                 section { h2 { "Curve" } (curve::form(&[], &group.curve)) }
             }
-            (targets::targets(bench, shown))
-            section {
-                h2 { "Smoothing" }
-                (toggle("Its own, in place of the profile's", "Things that show should change slowly; a hitbox need not", "/smoothing", group.smoothing.is_some()))
-                div.fields { @if let Some(own) = &group.smoothing { (smoothing::fields(own)) } }
-                (smoothing::step_response(own_smoothing))
-            }
+            (targets::targets(workbench, shown))
+            (smoothing_section(workbench, group))
         }
     }
 }
 
-fn comparison(bench: &Workbench, shown: ShownGroup) -> Markup {
-    let reference = bench.reference.as_ref();
-    let Some(reference) = reference.filter(|reference| reference.counterpart(shown.spec).is_some())
-    else {
-        return html! {};
-    };
+fn main_fields(group: &GroupSpec) -> Markup {
+    let rename = GroupChange::Rename { text: String::new() };
+    let set_mode = GroupChange::SetMode { text: group.mode };
     html! {
-        @match finding(bench, shown.index) {
-            Some(Finding::TooGenerous(Excess { latency_ms, variables, own, calibrated })) => p #generous .warning {
-                "More generous than the calibration " (reference.name) ": " (format_number(own)) " at " (latency_ms) " ms"
-                @if !variables.is_empty() { " with " (variables_text(&variables)) }
-                ", where the calibration gives " (format_number(calibrated)) "."
-            },
-            Some(Finding::CannotCompare) => p #generous .warning {
-                "This group may be more generous than the calibration " (reference.name) ". One has factors and the other offsets, "
-                "so they can only be compared once a connected game tells the base value."
-            },
-            None => {},
+        div.fields {
+            (text("Name", "Unique within the profile", rename, &group.name))
+            (choice("Mode", MODE_TOOLTIP, set_mode, &[Mode::Factor, Mode::Offset], &group.mode))
+            (number("Lowest", "The curve never goes below this", "/min", group.min))
+            (number("Highest", "The curve never goes above this", "/max", group.max))
+            (button("Reverse", REVERSE_TOOLTIP, GroupChange::Reverse))
+            (remove_button("this group", GroupChange::RemoveGroup))
         }
-        p #covered .hint { "The calibration says nothing about the right amount of help above " (format_number(reference.covered_ms())) " ms." }
     }
 }
 
+fn smoothing_section(workbench: &Workbench, group: &GroupSpec) -> Markup {
+    let in_force = group.smoothing.unwrap_or(workbench.document.profile().spec().smoothing);
+    let own_toggle = toggle(
+        "Its own, in place of the profile's",
+        "Things that show should change slowly; a hitbox need not",
+        "/smoothing",
+        group.smoothing.is_some(),
+    );
+    html! {
+        section {
+            h2 { "Smoothing" }
+            (own_toggle)
+            div.fields { @if let Some(own) = &group.smoothing { (smoothing::fields(own)) } }
+            (smoothing::step_response(in_force))
+        }
+    }
+}
+
+/// Says how a group compares with its counterpart in the calibration, if it has one.
+fn calibration_notes(workbench: &Workbench, shown: ShownGroup) -> Markup {
+    let Some(reference) = &workbench.reference else { return html! {} };
+    if reference.counterpart(shown.spec).is_none() {
+        return html! {};
+    }
+    html! {
+        @if let Some(finding) = finding(workbench, shown.index) {
+            p #generous .warning { (describe_finding(finding, &reference.name)) }
+        }
+        p #covered .hint {
+            "The calibration says nothing about the right amount of help above "
+            (format_number(reference.covered_ms())) " ms."
+        }
+    }
+}
+
+fn describe_finding(finding: Finding, calibration_name: &str) -> Markup {
+    match finding {
+        Finding::TooGenerous(Excess { latency_ms, variables, own, calibrated }) => html! {
+            "More generous than the calibration " (calibration_name) ": "
+            (format_number(own)) " at " (latency_ms) " ms"
+            @if !variables.is_empty() { " with " (variables_text(&variables)) }
+            ", where the calibration gives " (format_number(calibrated)) "."
+        },
+        Finding::CannotCompare => html! {
+            "This group may be more generous than the calibration " (calibration_name) ". "
+            "One has factors and the other offsets, "
+            "so they can only be compared once a connected game tells the base value."
+        },
+    }
+}
+
+/// Returns a blend's variables as text, such as `speed = 5, size = 1`.
 fn variables_text(variables: &[(String, f64)]) -> String {
     let texts: Vec<String> = variables
         .iter()
@@ -118,7 +169,13 @@ fn preview(group: &GroupSpec) -> Markup {
             tr { @if is_blend { th.stops {} } @for ms in PREVIEW_MS { th { (ms) " ms" } } }
             @for (index, leaf) in leaves.iter().enumerate() {
                 tr {
-                    @if is_blend { th { span class={ "key " (chart::colour(leaf, index)) } { (variables_text(&leaf.variables)) } } }
+                    @if is_blend {
+                        th {
+                            span class={ "key " (chart::colour_class(leaf, index)) } {
+                                (variables_text(&leaf.variables))
+                            }
+                        }
+                    }
                     @for ms in PREVIEW_MS { td { (format!("{:.2}", leaf.value_at(ms))) } }
                 }
             }

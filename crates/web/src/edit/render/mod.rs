@@ -1,15 +1,16 @@
 //! The editor's page, in parts that each replace the element with their id.
 
-mod bar;
 mod chart;
 mod curve;
 mod fields;
 mod group;
 mod levels;
 mod scene;
-mod side;
+mod settings;
+mod sidebar;
 mod smoothing;
 mod targets;
+mod top_bar;
 
 pub(super) use chart::axes;
 use lagfair_games::GAMES;
@@ -19,8 +20,8 @@ use super::view::View;
 use super::workbench::Workbench;
 use crate::assets;
 
-/// `query` ends each link.
-pub(super) fn page(query: &str) -> Markup {
+/// Returns the page with its parts still empty. They are filled in over its socket.
+pub(super) fn page(token_query: &str) -> Markup {
     let body = html! {
         header #bar {}
         section #scene aria-label="The game's objects" {}
@@ -29,7 +30,13 @@ pub(super) fn page(query: &str) -> Markup {
             section #live {}
             section {
                 h2 { "Try it in a reference game" }
-                p.links { @for title in GAMES { a href={ "/play/" (title.name) (query) } target="lagfair-game" { (title.name) } } }
+                p.links {
+                    @for game in GAMES {
+                        a href={ "/play/" (game.name) (token_query) } target="lagfair-game" {
+                            (game.name)
+                        }
+                    }
+                }
             }
             section #calibration {}
             section #settings {}
@@ -38,15 +45,16 @@ pub(super) fn page(query: &str) -> Markup {
     assets::page("Editor", "edit", body)
 }
 
-pub(super) fn parts(bench: &Workbench, view: &View) -> [Markup; 8] {
+/// Returns every part of the page, always in the same order.
+pub(super) fn parts(workbench: &Workbench, view: &View) -> [Markup; 8] {
     [
-        bar::bar(bench),
-        bar::message(bench, view),
-        scene::scene(bench, view),
-        group::groups(bench, view),
-        levels::levels(bench),
-        side::live(bench),
-        side::calibration(bench, view),
-        side::settings(bench),
+        top_bar::bar(workbench),
+        top_bar::messages(workbench, view),
+        scene::scene(workbench, view),
+        group::groups(workbench, view),
+        levels::levels(workbench),
+        sidebar::live_state(workbench),
+        sidebar::calibration(workbench, view),
+        settings::settings(workbench),
     ]
 }

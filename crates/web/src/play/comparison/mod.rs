@@ -18,13 +18,13 @@ use results::{Condition, FinishedRound};
 use super::conditions::Conditions;
 use super::messages::page_update;
 use super::options::{PlayOptions, ProfileChoice};
-use crate::connection::Arrived;
+use crate::connection::Arrival;
 use crate::game_stream::{GameStream, StreamMessage};
-use crate::host::Hosted;
+use crate::host::HostedSession;
 
 /// The added latency, unless the user chose one. A poor mobile connection has about this much.
 const USUAL_LAG_MS: f64 = 150.0;
-const UPDATE_PAGE_EVERY: Duration = Duration::from_millis(250);
+const PAGE_UPDATE_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) struct ComparisonSession {
     game: &'static ReferenceGame,
@@ -56,10 +56,12 @@ impl ComparisonSession {
             Trial { seed, settings, ..Trial::default() }
         };
         let player = Compensator::new(Profile::default());
+        // Practice has another seed, so that it gives away nothing of the rounds that count.
         let practice_trial = trial_with(!seed, plan.practice_length);
         let mut practice = Round::new(game, practice_trial, Pilot::Person, &player)?;
         practice.set_heading("Practice".to_owned());
 
+        // The first choice is the user's own profile, or else the game's first technique.
         let help = options.profile_choices(game).swap_remove(0);
         let profile = match help.file.as_ref().map(Profile::load) {
             Some(Ok(newest)) => newest,
@@ -86,10 +88,10 @@ impl ComparisonSession {
     }
 
     fn play_tick(&mut self, now: Duration) {
-        while let Some((at, arrived)) = self.stream.next_arrival(&self.player) {
-            match arrived {
-                Arrived::Input(input) => self.stream.round.input(input, &self.player),
-                Arrived::RoundTrip { ms } => {
+        while let Some((at, arrival)) = self.stream.next_arrival(&self.player) {
+            match arrival {
+                Arrival::Input(input) => self.stream.round.input(input, &self.player),
+                Arrival::RoundTrip { ms } => {
                     self.player.sample(at, ms);
                     if self.stream.round.phase() == Phase::Playing {
                         self.conditions.record(ms, None);
@@ -106,7 +108,8 @@ impl ComparisonSession {
 
     fn keep_result(&mut self) {
         let conditions = std::mem::take(&mut self.conditions);
-        if std::mem::take(&mut self.is_practising) {
+        if self.is_practising {
+            self.is_practising = false;
             return;
         }
         self.finished.push(FinishedRound {
@@ -125,7 +128,7 @@ impl ComparisonSession {
             Condition::LagWithHelp => (self.lag_ms, self.profile.clone()),
         };
         // The help follows measured latency, as in a real game. It settles during the countdown.
-        self.stream.connection.add_latency(added_ms, &Jitter::default());
+        self.stream.connection.set_added_latency(added_ms, &Jitter::default());
         self.player = self.game.greeting().player_with(&profile, &self.trial.settings);
         // The practice round has shown that the game takes these settings.
         let next = self.stream.round.next(self.trial.clone(), Pilot::Person, &self.player);
@@ -144,7 +147,7 @@ impl ComparisonSession {
     }
 }
 
-impl Hosted for ComparisonSession {
+impl HostedSession for ComparisonSession {
     type Message = StreamMessage;
 
     fn receive(&mut self, now: Duration, message: StreamMessage) {
@@ -160,7 +163,7 @@ impl Hosted for ComparisonSession {
         }
         self.stream.release_frames(now, &mut send);
         if now >= self.next_update_at {
-            self.next_update_at = now + UPDATE_PAGE_EVERY;
+            self.next_update_at = now + PAGE_UPDATE_INTERVAL;
             send(self.page_update());
         }
     }

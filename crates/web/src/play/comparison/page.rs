@@ -8,8 +8,8 @@ use crate::play::page::stage;
 
 const STEPS: [&str; 5] = ["Practice", "Round 1", "Round 2", "Round 3", "Your scores"];
 
-/// Returns the page. `query` ends each link.
-pub(in crate::play) fn page(game: &ReferenceGame, query: &str) -> Markup {
+/// Returns the page. Each of its links ends with `token_query`.
+pub(in crate::play) fn page(game: &ReferenceGame, token_query: &str) -> Markup {
     let others = GAMES.iter().filter(|other| other.comparison.is_some() && other.name != game.name);
     let body = html! {
         header {
@@ -18,7 +18,10 @@ pub(in crate::play) fn page(game: &ReferenceGame, query: &str) -> Markup {
         }
         main { (stage(game)) section #results hidden {} }
         aside {
-            p { "A streamed game answers every input late, and that lag makes it harder. Lagfair measures the lag, and helps the player by changing the game to match." }
+            p {
+                "A streamed game answers every input late, and that lag makes it harder. "
+                "Lagfair measures the lag, and helps the player by changing the game to match."
+            }
             p { "After a short practice, you play three rounds in a secret order:" }
             ul {
                 li { "one with no added lag," }
@@ -27,11 +30,19 @@ pub(in crate::play) fn page(game: &ReferenceGame, query: &str) -> Markup {
             }
             p { "Play each as well as you can. At the end you see which was which." }
             (steps(0))
-            p { a href={ "/compare/" (game.name) (query) } { "Start again" } }
+            p { a href={ "/compare/" (game.name) (token_query) } { "Start again" } }
             @for other in others {
-                p { a href={ "/compare/" (other.name) (query) } { "Take the test in the game " (other.name) } }
+                p {
+                    a href={ "/compare/" (other.name) (token_query) } {
+                        "Take the test in the game " (other.name)
+                    }
+                }
             }
-            p { a href={ "/play/" (game.name) (query) } { "Play freely, with your own settings" } }
+            p {
+                a href={ "/play/" (game.name) (token_query) } {
+                    "Play freely, with your own settings"
+                }
+            }
         }
     };
     assets::page("Blind test", "compare", body)
@@ -49,7 +60,9 @@ fn steps(current: usize) -> Markup {
     html! {
         ol #steps aria-label="Steps" {
             @for (index, name) in STEPS.iter().enumerate() {
-                li.done[index < current] aria-current=[(index == current).then_some("step")] { (name) }
+                li.done[index < current] aria-current=[(index == current).then_some("step")] {
+                    (name)
+                }
             }
         }
     }

@@ -8,6 +8,8 @@ use crate::play::options::ProfileChoice;
 
 /// A connection with more latency of its own than this, in ms, is too slow to pass for local play.
 const MAX_LOCAL_MS: f64 = 25.0;
+/// The highest bar fills this much of its space, which leaves room for its number.
+const MAX_BAR_PERCENT: f64 = 75.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Condition {
@@ -43,23 +45,31 @@ pub(super) fn section(
     html! {
         h1 { "Your " (figure.label) }
         div.columns {
-            @for (round, score) in rounds.iter().zip(scores) { (column(game, compared, round, score / best)) }
+            @for (round, score) in rounds.iter().zip(scores) {
+                (column(game, compared, round, score / best))
+            }
         }
         p #verdict { (verdict(figure, scores)) }
         p { "The help was \u{201c}" (help.label) "\u{201d}. " (help.about) }
         @if let Some(ms) = own_ms {
-            p.warning { "Your own connection added " (Unit::Milliseconds.format(ms)) " to every round, so none was truly local." }
+            p.warning {
+                "Your own connection added " (Unit::Milliseconds.format(ms))
+                " to every round, so none was truly local."
+            }
         }
         p.hint {
-            "One short round is a noisy measure, and people improve as they go, so another try will differ. "
+            "One short round is a noisy measure, and people improve as they go, "
+            "so another try will differ. "
             @if game.technique(&help.key).is_some() {
-                "The amount of help was calibrated to restore the " (figure.label) " of simulated players."
+                "The amount of help was calibrated to restore the " (figure.label)
+                " of simulated players."
             }
         }
     }
 }
 
-/// `height` is that of the bar, as a share of the highest bar.
+/// Returns one round's column. `compared` is the index of the game's figure that the bar shows,
+/// and `height` is the bar's height as a share of the highest bar.
 fn column(game: &ReferenceGame, compared: usize, round: &FinishedRound, height: f64) -> Markup {
     let (name, class) = match round.condition {
         Condition::Local => ("Local play", "local"),
@@ -69,7 +79,10 @@ fn column(game: &ReferenceGame, compared: usize, round: &FinishedRound, height: 
     let text = |figure: &Figure| figure.unit.format(figure.value_in(&round.outcome).unwrap_or(0.0));
     html! {
         article class=(class) aria-label=(name) {
-            div.bar { b { (text(&game.figures[compared])) } i style=(format!("height:{:.0}%", 75.0 * height)) {} }
+            div.bar {
+                b { (text(&game.figures[compared])) }
+                i style=(format!("height:{:.0}%", MAX_BAR_PERCENT * height)) {}
+            }
             h3 { (name) }
             p.hint {
                 "Round " (round.number)

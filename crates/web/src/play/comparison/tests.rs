@@ -1,3 +1,5 @@
+//! Plays the blind comparison over a simulated connection, in virtual time.
+
 use std::collections::BTreeSet;
 
 use super::*;
@@ -39,9 +41,8 @@ fn each_round_is_played_under_the_condition_that_the_results_name_and_none_is_to
             };
             assert!((hitbox / expected_hitbox - 1.0).abs() < 0.02, "{round:?} {hitbox}");
         }
-        assert!(
-            page.html.contains("Lag with help") && page.html.contains("connection added 40 ms")
-        );
+        assert!(page.html.contains("Lag with help"));
+        assert!(page.html.contains("connection added 40 ms"));
     }
 }
 

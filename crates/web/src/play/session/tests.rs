@@ -1,3 +1,5 @@
+//! Plays free play over a simulated connection, in virtual time.
+
 use lagfair::Profile;
 use serde_json::{Value, json};
 
@@ -13,7 +15,7 @@ fn open_with(
 ) -> VirtualPage<PlaySession> {
     let game = lagfair_games::find(game).unwrap();
     let mut page = VirtualPage::new(PlaySession::new(game, options.into(), 1).unwrap(), real_ms);
-    page.say(json!({ "controls": controls }));
+    page.send(json!({ "controls": controls }));
     page
 }
 
@@ -39,15 +41,14 @@ fn help_follows_the_real_round_trip_and_the_added_one_alike() {
 fn an_input_shows_after_the_added_latency_and_at_most_a_tick() {
     let mut page = open("flappy", 0, json!({ "delay_ms": 100 }));
     page.wait(1003);
-    page.say(json!({ "input": { "press": "fire" } }));
+    page.send(json!({ "input": { "press": "fire" } }));
     page.wait(500);
     let (shown_at, frame) =
         page.frames.iter().find(|(_, frame)| frame["phase"] == "countdown").unwrap();
-    let beyond_ms = shown_at.as_secs_f64() * 1000.0 - 1103.0;
-    assert!(
-        (0.0..8.4).contains(&beyond_ms)
-            && (beyond_ms - frame["waited_ms"].as_f64().unwrap()).abs() < 0.01
-    );
+    // The input was sent at 1003 ms and delayed by 100 ms. A tick at 120 Hz lasts 8.3 ms.
+    let extra_ms = shown_at.as_secs_f64() * 1000.0 - 1103.0;
+    assert!((0.0..8.4).contains(&extra_ms), "{extra_ms}");
+    assert!((extra_ms - frame["waited_ms"].as_f64().unwrap()).abs() < 0.01);
 }
 
 #[test]
@@ -58,13 +59,9 @@ fn manual_help_holds_without_latency_and_within_the_attributes_limits() {
         json!({ "help": "manual", "manual": { "hitbox": 1e9, "magnetism": 0.5, "other": 1 } }),
     );
     page.wait(2000);
-    assert_eq!(
-        (
-            page.session.help.player().scale("hitbox", 1.0),
-            page.session.help.player().strength("magnetism")
-        ),
-        (16.0, 0.5)
-    );
+    let player = page.session.help.player();
+    assert_eq!(player.scale("hitbox", 1.0), 16.0);
+    assert_eq!(player.strength("magnetism"), 0.5);
 }
 
 #[test]
@@ -73,7 +70,7 @@ fn frames_come_a_whole_number_of_times_for_each_refresh() {
         [(60.0, 120), (144.0, 144), (240.0, 240), (360.0, 180), (1e300, 250), (-1.0, 5)]
     {
         let mut page = open("pong", 0, json!({}));
-        page.say(json!({ "screen_hz": screen_hz }));
+        page.send(json!({ "screen_hz": screen_hz }));
         page.wait(999);
         assert_eq!(page.frames.len(), frames, "{screen_hz}");
     }
@@ -83,12 +80,14 @@ fn frames_come_a_whole_number_of_times_for_each_refresh() {
 fn a_page_that_does_not_answer_is_sent_next_to_nothing() {
     let mut page = open("pong", 60_000, json!({}));
     page.wait(11_000);
+    // It gets a second of frames at 120 Hz, and after that only four a second.
     assert!(page.frames.len() < 120 + 45, "{}", page.frames.len());
 }
 
 #[test]
 fn a_watched_player_has_the_latency_that_their_help_is_for() {
-    let controls = |delay_ms| json!({ "delay_ms": delay_ms, "watch": true, "help": "automatic", "profile": "scaling" });
+    let controls =
+        |ms| json!({ "delay_ms": ms, "watch": true, "help": "automatic", "profile": "scaling" });
     let mut outcomes = Vec::new();
     for (real_ms, added_ms) in [(200, 0), (0, 200)] {
         let mut page = open("rhythm", real_ms, controls(added_ms));
@@ -113,9 +112,9 @@ fn the_card_of_results_names_the_latency_and_the_help_of_its_own_round() {
         let mut page = open("flappy", 20, controls(before));
         page.click();
         page.wait_for("playing");
-        page.say(json!({ "controls": controls(during) }));
+        page.send(json!({ "controls": controls(during) }));
         page.wait_for("over");
-        page.say(json!({ "controls": { "delay_ms": 300, "help": "manual" } }));
+        page.send(json!({ "controls": { "delay_ms": 300, "help": "manual" } }));
         page.wait(1000);
         assert!(page.frame().to_string().contains(expected), "{expected}");
     }
@@ -127,7 +126,10 @@ fn a_blend_follows_the_games_setting_and_a_part_that_does_nothing_is_named() {
         [[group]]
         name = 'hitbox'
         curve.blend.variable = 'target_speed'
-        curve.blend.stops = [{ at = 0, curve.points = [[100, 1]] }, { at = 10, curve.points = [[100, 3]] }]
+        curve.blend.stops = [
+            { at = 0, curve.points = [[100, 1]] },
+            { at = 10, curve.points = [[100, 3]] },
+        ]
         [[group]]
         name = 'gap'
         curve.points = [[100, 2]]";
@@ -144,8 +146,6 @@ fn a_blend_follows_the_games_setting_and_a_part_that_does_nothing_is_named() {
     let mut page = open_with(options, "aim", 100, json!({ "help": "automatic", "profile": "own" }));
     page.wait(5000);
     assert!((page.session.help.player().scale("hitbox", 1.0_f64) - 2.0).abs() < 0.01);
-    assert!(
-        page.html.contains("parts of the profile: gap.")
-            && !page.html.contains("data-factor=\"gap")
-    );
+    assert!(page.html.contains("parts of the profile: gap."));
+    assert!(!page.html.contains("data-factor=\"gap"));
 }

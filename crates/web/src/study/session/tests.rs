@@ -7,6 +7,7 @@ use lagfair_games::live::Button;
 use lagfair_study::{Event, Links, Materials, Record, Results, Step, Study};
 
 use super::*;
+use crate::game_stream::StreamMessage;
 
 /// The start of a study's file. Each test adds one factor with one level.
 const STUDY: &str = "
