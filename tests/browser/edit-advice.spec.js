@@ -1,40 +1,57 @@
 // What the editor says about a profile and a game must be true.
+
 import { writeFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
-import { button, linkGame, open, PROFILE, type } from "./editor.js";
-import { freePort, joinAsGame, number, test } from "./lagfair.js";
+import { button, linkGame, openEditor, previewAt, PROFILE, enterText } from "./editor.js";
+import { freePort, joinAsGame, numberIn, test } from "./lagfair.js";
 
-const at250 = (page) => number(page.locator("#preview td").nth(6));
-
-test("a generous curve is reported only as far as the calibration goes, in any stop and either mode", async ({ page, lagfair }) => {
+test("a generous curve is reported only as far as the calibration goes, in any stop and either mode", async ({
+  page,
+  lagfair,
+}) => {
   const profile = (points) => `version = 1\n[[group]]\nname = "window"\ncurve.points = ${points}\n`;
-  writeFileSync(lagfair.path("c.toml"), `# Parity is unreachable from 260 ms.\n${profile("[[250, 2]]")}`);
-  await open(page, lagfair, profile("[[250, 2], [500, 6]]"), "--link-port 0 --calibration c.toml");
+  writeFileSync(
+    lagfair.path("c.toml"),
+    `# Parity is unreachable from 260 ms.\n${profile("[[250, 2]]")}`,
+  );
+  await openEditor(
+    page,
+    lagfair,
+    profile("[[250, 2], [500, 6]]"),
+    "--link-port 0 --calibration c.toml",
+  );
   await expect(page.locator("#covered")).toContainText("above 250 ms");
   await expect(page.locator("#calibration")).toContainText("unreachable from 260 ms");
   await expect(page.locator("#generous")).toBeHidden();
 
   await page.locator("#group").getByLabel("Kind").selectOption("blend");
-  await type(page.locator(".stop").last().getByLabel("Point 1 value"), "3");
-  await expect(page.locator("#generous")).toContainText("3 at 250 ms with target_speed = 1, where the calibration gives 2.");
+  await enterText(page.locator(".stop").last().getByLabel("Point 1 value"), "3");
+  await expect(page.locator("#generous")).toContainText(
+    "3 at 250 ms with target_speed = 1, where the calibration gives 2.",
+  );
 
   await page.getByLabel("Mode").selectOption("offset");
   await expect(page.locator("#generous")).toContainText("One has factors and the other offsets");
   await linkGame(page, "rhythm");
-  await type(page.locator(".stop").last().getByLabel("Point 1 value"), "200");
-  await expect(page.locator("#generous")).toContainText("200 at 250 ms with target_speed = 1, where the calibration gives 120.");
+  await enterText(page.locator(".stop").last().getByLabel("Point 1 value"), "200");
+  await expect(page.locator("#generous")).toContainText(
+    "200 at 250 ms with target_speed = 1, where the calibration gives 120.",
+  );
 });
 
-test("a new group for gravity lowers it, and a curve that raises it gets a warning", async ({ page, lagfair }) => {
-  await open(page, lagfair, "version = 1\n");
+test("a new group for gravity lowers it, and a curve that raises it gets a warning", async ({
+  page,
+  lagfair,
+}) => {
+  await openEditor(page, lagfair, "version = 1\n");
   await linkGame(page, "flappy");
   await page.getByLabel("gravity").check();
   await page.getByLabel("gap").check();
   await button(page, "Add to new group").click();
   await expect(page.locator("#group nav button")).toHaveText(["gravity", "gap", "New group"]);
-  expect(await at250(page)).toBe(0.5);
+  expect(await previewAt(page, 250)).toBe(0.5);
 
   await button(page, "Reverse").click();
   await expect(page.locator("#targets")).toContainText("makes the game harder");
@@ -43,11 +60,16 @@ test("a new group for gravity lowers it, and a curve that raises it gets a warni
   await page.mouse.down();
   await page.mouse.move(chart.x + chart.width * 0.75, chart.y + chart.height, { steps: 4 });
   await page.mouse.up();
-  await expect.poll(() => page.getByLabel("Point 3 value").inputValue().then(Number)).toBeLessThan(1);
+  await expect
+    .poll(() => page.getByLabel("Point 3 value").inputValue().then(Number))
+    .toBeLessThan(1);
 });
 
-test("a value whose base is zero gets an offset, and a factor on it gets a warning", async ({ page, lagfair }) => {
-  await open(page, lagfair, "version = 1\n");
+test("a value whose base is zero gets an offset, and a factor on it gets a warning", async ({
+  page,
+  lagfair,
+}) => {
+  await openEditor(page, lagfair, "version = 1\n");
   await linkGame(page, "aim");
   await page.getByLabel("magnetism").check();
   await button(page, "Add to new group").click();
@@ -58,11 +80,16 @@ test("a value whose base is zero gets an offset, and a factor on it gets a warni
   await expect(page.locator("#targets")).not.toContainText("Scales 1");
 });
 
-test("the editor and the game each say when the other has switched help off", async ({ page, lagfair }) => {
-  await open(page, lagfair, PROFILE);
+test("the editor and the game each say when the other has switched help off", async ({
+  page,
+  lagfair,
+}) => {
+  await openEditor(page, lagfair, PROFILE);
   const game = await linkGame(page, "rhythm");
   await page.getByLabel("Sample latency").fill("120");
-  await expect(page.locator("#conditions")).toHaveText("Input is delayed by 120 ms. Help is as at 120 ms.");
+  await expect(page.locator("#conditions")).toHaveText(
+    "Input is delayed by 120 ms. Help is as at 120 ms.",
+  );
 
   await game.keyboard.press("b");
   await expect(page.locator("#help")).toContainText("Help off");
@@ -73,12 +100,15 @@ test("the editor and the game each say when the other has switched help off", as
   await page.locator("#help").click();
   await expect(page.locator("#conditions")).toHaveText("Input is delayed by 120 ms. Help is off.");
   await expect(game.locator("#status")).toContainText("The editor has switched help off");
-  await expect.poll(() => number(game.locator("#latency"))).toBeGreaterThanOrEqual(120);
+  await expect.poll(() => numberIn(game.locator("#latency"))).toBeGreaterThanOrEqual(120);
 });
 
-test("the tree goes back to the other game when the newer one leaves", async ({ page, lagfair }) => {
+test("the tree goes back to the other game when the newer one leaves", async ({
+  page,
+  lagfair,
+}) => {
   const port = await freePort();
-  await open(page, lagfair, PROFILE, `--link-port ${port}`);
+  await openEditor(page, lagfair, PROFILE, `--link-port ${port}`);
   await linkGame(page, "pong");
   const newer = await joinAsGame(port, 2, "rooms");
   await expect(page.locator("#rows")).toContainText("Room1");

@@ -1,13 +1,19 @@
 // Every part of a profile can be edited, and each edit lands where it was meant to.
+
 import { expect } from "@playwright/test";
 
-import { button, open, PROFILE, save, startTyping, type } from "./editor.js";
-import { number, test } from "./lagfair.js";
+import { button, openEditor, previewAt, PROFILE, save, startTyping, enterText } from "./editor.js";
+import { test } from "./lagfair.js";
 
-const group = (name, more = "") => `\n[[group]]\nname = "${name}"\ncurve = { points = [[100, 2], [200, 3]] }\n${more}`;
+const group = (name, more = "") =>
+  `\n[[group]]\nname = "${name}"\ncurve = { points = [[100, 2], [200, 3]] }\n${more}`;
 
-test("an edit stays with its own group and point while another tab moves things", async ({ page, context, lagfair }) => {
-  await open(page, lagfair, `version = 1\n${group("a")}${group("b")}${group("c")}`);
+test("an edit stays with its own group and point while another tab moves things", async ({
+  page,
+  context,
+  lagfair,
+}) => {
+  await openEditor(page, lagfair, `version = 1\n${group("a")}${group("b")}${group("c")}`);
   const other = await context.newPage();
   await other.goto(page.url());
   await page.bringToFront();
@@ -18,7 +24,9 @@ test("an edit stays with its own group and point while another tab moves things"
   await button(other, "Remove this group").dispatchEvent("click");
   await expect(button(page, "a")).toBeHidden();
   await page.keyboard.press("Enter");
-  expect(await save(page, lagfair)).toBe(`version = 1\n${group("b").replace("2]", "2.5]")}${group("c")}`);
+  expect(await save(page, lagfair)).toBe(
+    `version = 1\n${group("b").replace("2]", "2.5]")}${group("c")}`,
+  );
 
   await startTyping(page.getByLabel("Point 1 value"), "1.1");
   await button(other, "Remove point 1").dispatchEvent("click");
@@ -29,44 +37,59 @@ test("an edit stays with its own group and point while another tab moves things"
 });
 
 test("a curve whose help starts late keeps it through every kind", async ({ page, lagfair }) => {
-  await open(page, lagfair, PROFILE.replace("[[100, 1.5], [200, 6]]", "[[150, 1], [250, 3]]"));
+  await openEditor(
+    page,
+    lagfair,
+    PROFILE.replace("[[100, 1.5], [200, 6]]", "[[150, 1], [250, 3]]"),
+  );
   for (const kind of ["linear", "steps", "exponential", "bezier", "power"]) {
     await page.locator("#group").getByLabel("Kind").selectOption(kind);
     await expect(page.locator("#text")).toContainText(kind);
-    expect(await number(page.locator("#preview td").nth(6))).toBeCloseTo(3, 1);
+    expect(await previewAt(page, 250)).toBeCloseTo(3, 1);
   }
 });
 
-test("manual levels and a blend inside a blend are edited in the page", async ({ page, lagfair }) => {
-  await open(page, lagfair);
+test("manual levels and a blend inside a blend are edited in the page", async ({
+  page,
+  lagfair,
+}) => {
+  await openEditor(page, lagfair);
   await button(page, "Add a level").click();
-  await type(page.locator("#levels").getByLabel("Level", { exact: true }), "easy");
-  await type(page.locator("#levels").getByLabel("window"), "2.5");
+  await enterText(page.locator("#levels").getByLabel("Level", { exact: true }), "easy");
+  await enterText(page.locator("#levels").getByLabel("window"), "2.5");
 
   await page.locator("#group").getByLabel("Kind").selectOption("blend");
   await page.locator(".stop").last().getByLabel("Kind").selectOption("blend");
-  await type(page.locator(".stop").getByLabel("Variable"), "size");
-  await type(page.locator(".stop .stop").last().getByLabel("Point 2 value"), "8");
+  await enterText(page.locator(".stop").getByLabel("Variable"), "size");
+  await enterText(page.locator(".stop .stop").last().getByLabel("Point 2 value"), "8");
   await expect(page.locator("#preview tr").last()).toContainText("target_speed = 1, size = 1");
   await expect(page.locator("#preview td").last()).toHaveText("8.00");
   await expect(page.locator("#chart circle")).toHaveCount(6);
-  expect(await save(page, lagfair)).toMatch(/variable = "size"[^]*8\.0[^]*name = "easy"[^]*window = 2\.5/);
+  expect(await save(page, lagfair)).toMatch(
+    /variable = "size"[^]*8\.0[^]*name = "easy"[^]*window = 2\.5/,
+  );
 
   await button(page, "Remove level 1").click();
   expect(await save(page, lagfair)).not.toContain("easy");
 });
 
-test("clearing a limit keeps the comment above it, and the byte-order mark", async ({ page, lagfair }) => {
+test("clearing a limit keeps the comment above it, and the byte-order mark", async ({
+  page,
+  lagfair,
+}) => {
   const text = `\ufeff${PROFILE}# Never more than this.\n`;
-  await open(page, lagfair, `${text}max = 6\n`);
-  await type(page.getByLabel("Highest").first(), "");
+  await openEditor(page, lagfair, `${text}max = 6\n`);
+  await enterText(page.getByLabel("Highest").first(), "");
   expect(await save(page, lagfair)).toBe(text);
 });
 
 test("names stay readable in a narrow window", async ({ page, lagfair }) => {
-  await open(page, lagfair);
+  await openEditor(page, lagfair);
   for (const width of [420, 1024, 1100]) {
     await page.setViewportSize({ width, height: 680 });
-    for (const label of ["Name", "Called"]) expect((await page.getByLabel(label).boundingBox()).width).toBeGreaterThan(100);
+    for (const label of ["Name", "Called"]) {
+      const box = await page.getByLabel(label).boundingBox();
+      expect(box.width).toBeGreaterThan(100);
+    }
   }
 });

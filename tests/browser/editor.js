@@ -1,7 +1,10 @@
 // What the editor's tests share.
+
 import { readFileSync, writeFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
+
+import { numberIn } from "./lagfair.js";
 
 export const PROFILE = `# Mine.
 version = 1
@@ -16,18 +19,24 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 /** Replaces a field's text with real key presses, after which Firefox too reports a change. */
 export async function startTyping(field, text) {
   await field.selectText();
-  await (text ? field.pressSequentially(text) : field.press("Delete"));
+  if (text) {
+    await field.pressSequentially(text);
+  } else {
+    await field.press("Delete");
+  }
 }
 
-export async function type(field, text) {
+/** Replaces a field's text, and confirms it with Enter. */
+export async function enterText(field, text) {
   await startTyping(field, text);
   await field.press("Enter");
 }
 
 /** Opens the editor on a file with this text. */
-export async function open(page, lagfair, text = PROFILE, options = "--link-port 0") {
+export async function openEditor(page, lagfair, text = PROFILE, options = "--link-port 0") {
   writeFileSync(lagfair.path("p.toml"), text);
-  await page.goto((await lagfair.serve(`edit p.toml ${options}`)).url);
+  const { url } = await lagfair.serve(`edit p.toml ${options}`);
+  await page.goto(url);
   await expect(page.locator("#state")).toHaveText("Saved");
 }
 
@@ -46,4 +55,10 @@ export async function linkGame(page, name) {
   await page.bringToFront();
   await expect(page.locator("#scene h2")).toHaveText(name);
   return game;
+}
+
+/** Returns the factor that the table below the chart shows for this latency. */
+export function previewAt(page, latencyMs) {
+  const column = [0, 30, 60, 90, 120, 180, 250, 500].indexOf(latencyMs);
+  return numberIn(page.locator("#preview td").nth(column));
 }

@@ -1,3 +1,5 @@
+// Commands that run for a long time must end cleanly at Ctrl-C.
+
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
@@ -7,7 +9,7 @@ import { expect } from "@playwright/test";
 
 import { COMMAND, freePort, inShell, RUNNER, test } from "./lagfair.js";
 
-/** Presses Ctrl-C, and gives the exit code with all that was printed afterwards. */
+/** Presses Ctrl-C, and returns the exit code with all that was printed afterwards. */
 async function interrupt(child, press = () => child.kill("SIGINT")) {
   let printed = "";
   child.stdout.on("data", (text) => (printed += text));
@@ -21,7 +23,15 @@ async function interrupt(child, press = () => child.kill("SIGINT")) {
 function calibrate(lagfair, folder) {
   const game = `${inShell(COMMAND)} respond flappy`;
   if (!RUNNER) {
-    const child = lagfair.start(["calibrate", "--out", folder, "--exec", game, "--budget", "100000"]);
+    const child = lagfair.start([
+      "calibrate",
+      "--out",
+      folder,
+      "--exec",
+      game,
+      "--budget",
+      "100000",
+    ]);
     return () => interrupt(child);
   }
   // Wine's own process sometimes ends with 0 although the Windows program's exit code is not 0.
@@ -30,7 +40,9 @@ function calibrate(lagfair, folder) {
   writeFileSync(lagfair.path("calibrate.bat"), `@${line}\r\n@echo exit code %errorlevel%\r\n`);
   const shell = lagfair.start("/C calibrate.bat", "cmd");
   return async () => {
-    const { printed } = await interrupt(shell, () => execFileSync("pkill", ["-INT", "-f", `calibrate --out ${folder} `]));
+    const { printed } = await interrupt(shell, () =>
+      execFileSync("pkill", ["-INT", "-f", `calibrate --out ${folder} `]),
+    );
     return { code: Number(printed.match(/exit code (\d+)/)?.[1]), printed };
   };
 }
@@ -47,7 +59,9 @@ test("Ctrl-C keeps a calibration's finished trials", { tag: "@windows" }, async 
 });
 
 test("Ctrl-C ends impair with its report", { tag: "@windows" }, async ({ lagfair }) => {
-  const child = lagfair.start(`impair --udp --listen ${await freePort()} --to ${await freePort()} --delay 40`);
+  const child = lagfair.start(
+    `impair --udp --listen ${await freePort()} --to ${await freePort()} --delay 40`,
+  );
   await Promise.any([once(child.stdout, "data"), once(child.stderr, "data")]);
   const { code, printed } = await interrupt(child);
   expect(printed).toMatch(/packets/i);

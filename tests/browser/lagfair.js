@@ -1,3 +1,5 @@
+// The fixtures that all browser tests share. They run the real `lagfair` command.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
@@ -7,16 +9,18 @@ import { createInterface } from "node:readline";
 
 import { test as base, expect } from "@playwright/test";
 
-export const COMMAND = process.env.LAGFAIR ?? resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug/lagfair");
+export const COMMAND =
+  process.env.LAGFAIR ?? resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug/lagfair");
 /** A program that starts the command, such as Wine. */
 export const RUNNER = process.env.LAGFAIR_RUNNER;
 
-/** Gives the words that start a program of the system under test. */
+/** Returns the words that start a program of the system under test. */
 export const withRunner = (words) => (RUNNER ? [RUNNER, ...words] : words);
 
 /** Quotes a path for the shell of the system under test. Wine shows this machine's files on drive Z. */
 export const inShell = (path) => (RUNNER ? `"Z:${path.replaceAll("/", "\\")}"` : `"${path}"`);
 
+/** Returns a loopback port that is free at this moment. */
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -31,13 +35,25 @@ export const test = base.extend({
     const errors = [];
     // Firefox also reports a socket that a reload or a killed server cut off, which no script threw.
     const isSocketNotice = (text) => /connection to (the server at )?wss?:/.test(text);
-    context.on("weberror", (error) => isSocketNotice(error.error().stack) || errors.push(error.error().stack));
-    context.on("console", (message) => message.text().includes("Content Security") && errors.push(message.text()));
+    context.on("weberror", (webError) => {
+      const { stack } = webError.error();
+      if (!isSocketNotice(stack)) errors.push(stack);
+    });
+    context.on("console", (message) => {
+      if (message.text().includes("Content Security")) errors.push(message.text());
+    });
     await use(context);
     expect(errors).toEqual([]);
   },
 
-  /** Runs the command in the test's own folder, until the test ends. */
+  /**
+   * Runs the command in the test's own folder, until the test ends.
+   *
+   * - `start(line)` starts it with these arguments, and returns the process.
+   * - `serve(line, port)` starts a server, and returns `url`, the first address that it prints.
+   *   `nextUrl()` reads the next address, and `child` is the process.
+   * - `path(name)` returns the path of a file in the folder.
+   */
   // eslint-disable-next-line no-empty-pattern
   lagfair: async ({}, use, { outputDir }) => {
     mkdirSync(outputDir, { recursive: true });
@@ -45,8 +61,9 @@ export const test = base.extend({
     const start = (line, command = COMMAND) => {
       const words = Array.isArray(line) ? line : line.split(" ");
       const [program, ...rest] = withRunner([command, ...words]);
-      children.push(spawn(program, rest, { cwd: outputDir }));
-      return children.at(-1);
+      const child = spawn(program, rest, { cwd: outputDir });
+      children.push(child);
+      return child;
     };
     const serve = async (line, port = 0) => {
       const child = start(`${line} --no-open --listen 127.0.0.1:${port}`);
@@ -59,63 +76,53 @@ export const test = base.extend({
   },
 });
 
-/** A game with 100 objects to a room, which speaks the link's protocol itself. */
+/**
+ * Connects to the editor as a game that has this many rooms, each of which is 100 objects.
+ * Its default name has markup in it, which the page must show as text.
+ *
+ * Returns an object that holds the newest of each kind of message from the editor, such as
+ * `profile`. Its `leave()` disconnects.
+ */
 export async function joinAsGame(port, rooms = 100, game = "<img src=x>") {
-  const objects = [];
-  for (let room = 0; room < rooms; room++) {
-    const parent = objects.push({ path: `/Room${room}`, classes: ["Room"] }) - 1;
-    for (let enemy = 0; enemy < 99; enemy++) {
-      const properties = [{ name: "speed", value: [4] }, { name: "JUMP", value: [9], fix: "make it a var" }];
-      const components = [{ name: "Hurtbox", properties: [{ name: "radius", value: [0.5] }] }];
-      objects.push({ path: `/Room${room}/Enemy${enemy}`, parent, classes: ["Enemy"], properties, components });
-    }
-  }
-  const socket = connect(port, "127.0.0.1").on("error", () => {});
+  const objects = roomsOfEnemies(rooms);
+  // The editor is killed at the end of a test, which resets the connection.
+  const ignore = () => {};
+  const socket = connect(port, "127.0.0.1").on("error", ignore);
   const send = (message) => socket.write(`${JSON.stringify(message)}\n`);
   send({ hello: { game, version: 1 } });
-  const heard = { leave: () => socket.destroy() };
-  createInterface(socket).on("error", () => {}).on("line", (line) => {
-    if (line === '"list"') send({ catalogue: { objects } });
-    else Object.assign(heard, JSON.parse(line));
+
+  const received = { leave: () => socket.destroy() };
+  const lines = createInterface(socket).on("error", ignore);
+  lines.on("line", (line) => {
+    const message = JSON.parse(line);
+    if (message === "list") {
+      send({ catalogue: { objects } });
+    } else {
+      Object.assign(received, message);
+    }
   });
-  return heard;
+  return received;
 }
 
-/** Runs in a page, and returns the newest frame that the page has parsed since the first call. */
-function newestFrame() {
-  if (!window.seenFrames) {
-    const parse = JSON.parse;
-    window.seenFrames = {};
-    JSON.parse = (text) => {
-      const message = parse(text);
-      if (message?.frame?.shapes) window.seenFrames.newest = text;
-      return message;
-    };
+function roomsOfEnemies(rooms) {
+  const properties = [
+    { name: "speed", value: [4] },
+    { name: "JUMP", value: [9], fix: "make it a var" },
+  ];
+  const components = [{ name: "Hurtbox", properties: [{ name: "radius", value: [0.5] }] }];
+  const objects = [];
+  for (let room = 0; room < rooms; room++) {
+    const parent = objects.length;
+    objects.push({ path: `/Room${room}`, classes: ["Room"] });
+    for (let enemy = 0; enemy < 99; enemy++) {
+      const path = `/Room${room}/Enemy${enemy}`;
+      objects.push({ path, parent, classes: ["Enemy"], properties, components });
+    }
   }
-  return window.seenFrames.newest;
+  return objects;
 }
 
-/** Keeps the newest frame that the host has sent to a page. */
-export function watchFrames(page) {
-  const seen = { frame: { shapes: [] } };
-  const keep = (text) => text && Object.assign(seen, JSON.parse(text));
-  if (page.context().browser().browserType().name() === "chromium") {
-    page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => keep(payload)));
-    return seen;
-  }
-  // Firefox does not report a socket's messages, so the page is asked. That fails while it loads.
-  const ask = () => page.isClosed() || page.evaluate(newestFrame).then(keep, () => {}).then(() => setTimeout(ask, 10));
-  ask();
-  return seen;
+/** Returns the number that an element's text starts with. */
+export async function numberIn(locator) {
+  return parseFloat(await locator.textContent());
 }
-
-/** Makes the page's socket lose every message that contains `text`. */
-export const dropMessages = (page, text) =>
-  page.evaluate((dropped) => {
-    const send = WebSocket.prototype.send;
-    WebSocket.prototype.send = function (message) {
-      if (!message.includes(dropped)) send.call(this, message);
-    };
-  }, text);
-
-export const number = async (locator) => parseFloat(await locator.textContent());

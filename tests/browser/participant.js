@@ -4,8 +4,11 @@ import { readFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
-export const phase = (page, name) => expect(page.locator("#game")).toHaveAttribute("data-phase", name, { timeout: 30_000 });
+/** Waits until the page's round has reached this phase. */
+export const phase = (page, name) =>
+  expect(page.locator("#game")).toHaveAttribute("data-phase", name, { timeout: 30_000 });
 
+/** Opens the consent form, agrees to it, and begins the study. */
 export async function agree(page, url) {
   await page.goto(url);
   await page.getByLabel("I have read this").check();
@@ -19,7 +22,10 @@ export async function start(page) {
   await phase(page, "playing");
 }
 
-/** The results take no press for a moment. */
+/**
+ * Dismisses a round's results, and waits for the page that has the text `next`.
+ * The results ignore presses for a moment, so this keeps pressing.
+ */
 export async function dismiss(page, next) {
   await expect(async () => {
     await page.keyboard.press("Space");
@@ -29,11 +35,14 @@ export async function dismiss(page, next) {
 
 /** Reads an exported table that has no quoted cells. */
 export function readRounds(path) {
-  const [header, ...rows] = readFileSync(path, "utf8").trim().split("\n").map((row) => row.split(","));
+  const [header, ...rows] = readFileSync(path, "utf8")
+    .trim()
+    .split("\n")
+    .map((row) => row.split(","));
   return rows.map((row) => Object.fromEntries(header.map((name, index) => [name, row[index]])));
 }
 
-/** A study of short rounds, with these further lines. */
+/** Returns the file of a study with one short round, and with these further lines. */
 export const shortStudy = (lines) => `
 version = 1
 title = "t"

@@ -1,20 +1,25 @@
 // What the play page shows must be what is in force.
+
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
-import { freePort, number, test, watchFrames } from "./lagfair.js";
+import { COLOURS, watchFrames } from "./frames.js";
+import { freePort, numberIn, test } from "./lagfair.js";
 
-const phase = (page, name) => expect(page.locator("canvas")).toHaveAttribute("data-phase", name);
-const gapProfile = (factor) => `version = 1\n[[group]]\nname = "gap"\ncurve.points = [[50, ${factor}]]\n`;
+const expectPhase = (page, name) =>
+  expect(page.locator("canvas")).toHaveAttribute("data-phase", name);
+const gapProfile = (factor) =>
+  `version = 1\n[[group]]\nname = "gap"\ncurve.points = [[50, ${factor}]]\n`;
 
 test("the keys go to the game after a list or a plot has been used", async ({ page, lagfair }) => {
-  await page.goto((await lagfair.serve("play tanks")).url);
-  for (const [label, index] of [["Profile", 1], ["Trace", 1]]) {
+  const { url } = await lagfair.serve("play tanks");
+  await page.goto(url);
+  for (const label of ["Profile", "Trace"]) {
     const list = page.getByRole("combobox", { name: label });
     await list.focus();
-    const [picked] = await list.selectOption({ index });
+    const [picked] = await list.selectOption({ index: 1 });
     await page.keyboard.press("b");
     await expect(page.getByRole("radio", { name: "Off" })).toBeChecked();
     await page.keyboard.press("b");
@@ -27,15 +32,19 @@ test("the keys go to the game after a list or a plot has been used", async ({ pa
 
   await page.locator("#readout svg").first().click();
   await page.keyboard.press("Space");
-  await phase(page, "countdown");
+  await expectPhase(page, "countdown");
 });
 
-test("a profile opens the game that it fits, reloads, and is offered nowhere else", async ({ page, lagfair }) => {
+test("a profile opens the game that it fits, reloads, and is offered nowhere else", async ({
+  page,
+  lagfair,
+}) => {
   writeFileSync(lagfair.path("mine.toml"), gapProfile(2));
   const refused = lagfair.start("play pong --profile mine.toml --no-open --listen 127.0.0.1:0");
   expect(String(await once(refused.stderr, "data"))).toContain("error");
 
-  await page.goto((await lagfair.serve("play --profile mine.toml --delay 100")).url);
+  const { url } = await lagfair.serve("play --profile mine.toml --delay 100");
+  await page.goto(url);
   expect(page.url()).toContain("/flappy");
   const gap = page.locator("[data-factor=gap]");
   await expect(gap).toHaveText("2.00×");
@@ -50,7 +59,10 @@ test("a profile opens the game that it fits, reloads, and is offered nowhere els
   await expect(page.getByLabel("Profile")).not.toContainText("mine");
 });
 
-test("choices follow the player from game to game, but never overrule a new command", async ({ page, lagfair }) => {
+test("choices follow the player from game to game, but never overrule a new command", async ({
+  page,
+  lagfair,
+}) => {
   const port = await freePort();
   const { url, child } = await lagfair.serve("play pong", port);
   await page.goto(url);
@@ -66,11 +78,14 @@ test("choices follow the player from game to game, but never overrule a new comm
   await once(child, "close");
   await lagfair.serve("play pong --delay 200", port);
   await expect(page.getByLabel("Added round trip")).toHaveValue("200");
-  await expect.poll(() => number(page.locator("#latency"))).toBeGreaterThanOrEqual(200);
+  await expect.poll(() => numberIn(page.locator("#latency"))).toBeGreaterThanOrEqual(200);
 });
 
 for (const command of ["play pong", "edit --link-port 0"]) {
-  test(`${command}: a hung connection gets a message, which goes when it recovers`, async ({ page, lagfair }) => {
+  test(`${command}: a hung connection gets a message, which goes when it recovers`, async ({
+    page,
+    lagfair,
+  }) => {
     const { url, child } = await lagfair.serve(command);
     await page.goto(url);
     await expect(page.locator("#latency, #state")).toBeVisible();
@@ -86,10 +101,13 @@ for (const command of ["play pong", "edit --link-port 0"]) {
 
 test("manual time warp and the personal rate act on the game", async ({ page, lagfair }) => {
   const seen = watchFrames(page);
-  await page.goto((await lagfair.serve("play rhythm --set personal_rate=0.5 --set intended=0.3 --set beat_ms=400 --set window_ms=250")).url);
+  const { url } = await lagfair.serve(
+    "play rhythm --set personal_rate=0.5 --set intended=0.3 --set beat_ms=400 --set window_ms=250",
+  );
+  await page.goto(url);
   await page.getByLabel("Hitboxes").check();
   await page.getByRole("radio", { name: "Manual" }).check();
-  const windowLeft = () => seen.frame.shapes.find((shape) => shape.colour === 0xb6ff3cff)?.at[0];
+  const windowLeft = () => seen.frame.shapes.find((shape) => shape.colour === COLOURS.lime)?.at[0];
   await expect.poll(windowLeft).toBeGreaterThan(100);
   await page.getByRole("slider", { name: "Time warp" }).fill("300");
   await expect.poll(windowLeft).toBeLessThan(0);
@@ -97,36 +115,54 @@ test("manual time warp and the personal rate act on the game", async ({ page, la
   await page.getByRole("radio", { name: "Automatic" }).check();
   await page.getByLabel("Added round trip").fill("50");
   await page.getByLabel("Watch a simulated player").check();
-  await expect.poll(() => number(page.locator("#kept"))).toBeLessThan(70);
+  await expect.poll(() => numberIn(page.locator("#kept"))).toBeLessThan(70);
 });
 
-test("every factor fits a laptop's screen, and a round's card says what it was played under", async ({ page, lagfair }) => {
+test("every factor fits a laptop's screen, and a round's card says what it was played under", async ({
+  page,
+  lagfair,
+}) => {
   const seen = watchFrames(page);
-  await page.goto((await lagfair.serve("play tanks --delay 100 --set match_s=1")).url);
+  const { url } = await lagfair.serve("play tanks --delay 100 --set match_s=1");
+  await page.goto(url);
   await expect(page.locator("#status")).toContainText("smaller hitbox");
   await page.getByRole("radio", { name: "Manual" }).check();
-  for (const slider of await page.locator("#manual input").all()) await slider.fill(await slider.evaluate(({ min, max, value }) => (value === max ? min : max)));
+  for (const slider of await page.locator("#manual input").all()) {
+    const farEnd = await slider.evaluate(({ min, max, value }) => (value === max ? min : max));
+    await slider.fill(farEnd);
+  }
   await expect(page.locator("#factors p")).toHaveCount(8);
-  for (const row of await page.locator("#factors p").all()) await expect(row).toBeInViewport({ ratio: 1 });
+  for (const row of await page.locator("#factors p").all()) {
+    await expect(row).toBeInViewport({ ratio: 1 });
+  }
+  // No name from the code, such as `tank_speed`, may show.
   expect(await page.locator("body").innerText()).not.toMatch(/\w_\w/);
 
   await page.keyboard.press("Space");
-  await phase(page, "over");
+  await expectPhase(page, "over");
   const card = seen.frame.shapes.flatMap((shape) => shape.text ?? []).join("|");
   expect(card).toMatch(/Fights won: \d+%.*Played at \d{3} ms of latency, with help \(Manual\)/);
 });
 
-test("the blind test hides its conditions, and ends with three scores side by side", async ({ page, lagfair }) => {
+test("the blind test hides its conditions, and ends with three scores side by side", async ({
+  page,
+  lagfair,
+}) => {
   const seen = watchFrames(page);
-  await page.goto((await lagfair.serve("play flappy --set round_s=1 --set target_size=20 --set distance=2")).url);
+  const { url } = await lagfair.serve(
+    "play flappy --set round_s=1 --set target_size=20 --set distance=2",
+  );
+  await page.goto(url);
   await page.getByRole("link", { name: "blind test" }).click();
   const guide = await page.locator("body").innerText();
   const scores = [];
   for (const step of ["Practice", "Round 1", "Round 2", "Round 3"]) {
     await expect(page.locator("[aria-current=step]")).toHaveText(step);
-    await phase(page, "ready");
+    await expectPhase(page, "ready");
     expect(await page.locator("body").innerText()).toBe(guide);
-    await expect.poll(() => page.keyboard.press("Space").then(() => seen.frame.phase), { intervals: [50] }).toBe("over");
+    await expect
+      .poll(() => page.keyboard.press("Space").then(() => seen.frame.phase), { intervals: [50] })
+      .toBe("over");
     scores.push(seen.frame.outcome.score);
     await page.waitForTimeout(1500);
     await page.keyboard.press("Space");
@@ -134,10 +170,13 @@ test("the blind test hides its conditions, and ends with three scores side by si
 
   const columns = page.locator("#results article");
   await expect(columns.locator("h3")).toHaveText(["Local play", "Lag", "Lag with help"]);
-  const rounds = (await columns.allInnerTexts()).map((text) => text.match(/Round (\d), at (\d+) ms\s+hits: (\d+)/).slice(1).map(Number));
-  expect(rounds.map(([round]) => round).toSorted()).toEqual([1, 2, 3]);
-  for (const [round, , hits] of rounds) expect(hits).toBe(scores[round]);
-  for (const [, latency] of rounds.slice(1)) expect(latency).toBeGreaterThanOrEqual(150);
+  const rounds = (await columns.allInnerTexts()).map((text) => {
+    const [, number, latencyMs, hits] = text.match(/Round (\d), at (\d+) ms\s+hits: (\d+)/);
+    return { number: Number(number), latencyMs: Number(latencyMs), hits: Number(hits) };
+  });
+  expect(rounds.map((round) => round.number).toSorted()).toEqual([1, 2, 3]);
+  for (const round of rounds) expect(round.hits).toBe(scores[round.number]);
+  for (const lagged of rounds.slice(1)) expect(lagged.latencyMs).toBeGreaterThanOrEqual(150);
   await expect(page.locator("#verdict")).toContainText("Against local play");
   await expect.poll(() => page.evaluate(() => document.pointerLockElement)).toBeNull();
 });

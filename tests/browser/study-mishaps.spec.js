@@ -15,12 +15,14 @@ const QUESTIONS = `demographics = [
   { name = "action", text = "Anything else?", kind = "text" },
 ]`;
 
+/** Serves a short study. Returns the participants' `url`, and the experimenter's as `live`. */
 async function serve(lagfair, lines, port) {
   writeFileSync(lagfair.path("study.toml"), shortStudy(lines));
   const { url, nextUrl, child } = await lagfair.serve("study run", port);
   return { url, live: await nextUrl(), child };
 }
 
+/** Exports the results, and returns the rows of the table with this name. */
 async function exported(lagfair, name) {
   expect(await once(lagfair.start("study export"), "exit")).toEqual([0, null]);
   return readRounds(lagfair.path(`export/${name}.csv`));
@@ -30,29 +32,35 @@ async function exported(lagfair, name) {
 const sendTwice = (page) =>
   page.evaluate(() => {
     const body = new URLSearchParams(new FormData(document.querySelector("form")));
-    const send = () => fetch(location.href, { method: "POST", body, credentials: "omit" }).then(({ status }) => status);
+    const send = () =>
+      fetch(location.href, { method: "POST", body, credentials: "omit" }).then(
+        ({ status }) => status,
+      );
     return Promise.all([send(), send()]);
   });
 
-test("pressing Begin or Erase again makes nobody new, and leaves nobody behind", async ({ page, lagfair }) => {
+test("pressing Begin or Erase again makes nobody new, and leaves nobody behind", async ({
+  page,
+  lagfair,
+}) => {
   const { url } = await serve(lagfair, QUESTIONS);
   await page.goto(url);
   await page.getByLabel("I have read this").check();
   expect(await sendTwice(page)).toEqual([200, 200]);
   await page.getByRole("button", { name: "Begin" }).click();
   await page.getByLabel("Anything else?").fill("private");
-  const own = page.url();
+  const ownUrl = page.url();
   await agree(page, url);
-  await expect(page).toHaveURL(own);
+  await expect(page).toHaveURL(ownUrl);
   expect(await exported(lagfair, "participants")).toHaveLength(1);
-  expect(readFileSync(lagfair.path("study.db"), "latin1")).not.toContain(own.split("/").at(-1));
+  expect(readFileSync(lagfair.path("study.db"), "latin1")).not.toContain(ownUrl.split("/").at(-1));
 
   await page.goto(url);
   await page.getByLabel("I am someone else").check();
   await page.getByLabel("I have read this").check();
   await page.getByRole("button", { name: "Begin" }).click();
   await expect(page.getByLabel("Anything else?")).toHaveValue("");
-  await page.goto(`${own}/withdraw`);
+  await page.goto(`${ownUrl}/withdraw`);
   expect(await sendTwice(page)).toEqual([200, 200]);
   await page.getByRole("button", { name: "Erase my data" }).click();
   await expect(page.getByText("has been erased")).toBeVisible();
@@ -60,7 +68,10 @@ test("pressing Begin or Erase again makes nobody new, and leaves nobody behind",
   expect(await exported(lagfair, "participants")).toHaveLength(1);
 });
 
-test("answers outlast a pause, a reload and a dead server, and fit a phone", async ({ page, lagfair }) => {
+test("answers outlast a pause, a reload and a dead server, and fit a phone", async ({
+  page,
+  lagfair,
+}) => {
   const port = await freePort();
   const { url, child } = await serve(lagfair, QUESTIONS, port);
   await page.setViewportSize({ width: 320, height: 640 });
@@ -71,7 +82,9 @@ test("answers outlast a pause, a reload and a dead server, and fit a phone", asy
   await page.keyboard.press("Tab");
   await page.keyboard.press("ArrowRight");
   await page.getByLabel("Anything else?").fill("fine");
-  expect(await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
+  expect(await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(
+    0,
+  );
   await page.screenshot({ path: lagfair.path("phone.png") });
 
   await page.getByRole("link", { name: "Pause" }).click();
@@ -85,12 +98,21 @@ test("answers outlast a pause, a reload and a dead server, and fit a phone", asy
   await expect(page.getByText("not saved yet")).toBeVisible();
   await lagfair.serve("study run", port);
   await phase(page, "ready");
-  expect(await exported(lagfair, "participants")).toMatchObject([{ skill: "10", mood: "", pace: "3.1", action: "fine" }]);
+  expect(await exported(lagfair, "participants")).toMatchObject([
+    { skill: "10", mood: "", pace: "3.1", action: "fine" },
+  ]);
 });
 
-test("a click beside the game keeps the keys, an offer is stored as shown, and a second tab moves on", async ({ page, context, lagfair }) => {
+test("a click beside the game keeps the keys, an offer is stored as shown, and a second tab moves on", async ({
+  page,
+  context,
+  lagfair,
+}) => {
   const offer = `every_round.offer = [{ name = "sensitivity", text = "Mouse", min = 0.25, max = 4, default = 1 }]`;
-  const { url, live } = await serve(lagfair, `${offer}\nquestion = [{ name = "fine", text = "Fine?", kind = "yes-no" }]`);
+  const { url, live } = await serve(
+    lagfair,
+    `${offer}\nquestion = [{ name = "fine", text = "Fine?", kind = "yes-no" }]`,
+  );
   await agree(page, url);
   await phase(page, "ready");
   const second = await context.newPage();
@@ -108,9 +130,18 @@ test("a click beside the game keeps the keys, an offer is stored as shown, and a
   await expect(second.getByRole("row").last()).toContainText("1 of 1answering questions");
 });
 
-test("the experimenter's page stays where it is, takes someone back, and says when the server has gone", async ({ page, request, lagfair }) => {
+test("the experimenter's page stays where it is, takes someone back, and says when the server has gone", async ({
+  page,
+  request,
+  lagfair,
+}) => {
   const { url, live, child } = await serve(lagfair, "");
-  const join = (count) => Promise.all(Array.from({ length: count }, () => request.post(url, { form: { agree: "on", someone_else: "on" } })));
+  const join = (count) =>
+    Promise.all(
+      Array.from({ length: count }, () =>
+        request.post(url, { form: { agree: "on", someone_else: "on" } }),
+      ),
+    );
   await join(40);
   await page.goto(live);
   await page.getByRole("link", { name: "Exclude" }).first().click();
@@ -126,8 +157,14 @@ test("the experimenter's page stays where it is, takes someone back, and says wh
   await expect(page.getByRole("heading")).toHaveText("41 of 16 participants");
   expect(await scrolled()).toBe(300);
 
-  const spare = await page.getByRole("row").last().getByRole("link").first().evaluate((link) => link.href);
-  expect([(await request.get(spare)).status(), (await request.get(`${spare}0`)).status()]).toEqual([200, 404]);
+  const spareLink = await page
+    .getByRole("row")
+    .last()
+    .getByRole("link")
+    .first()
+    .evaluate((link) => link.href);
+  expect((await request.get(spareLink)).status()).toBe(200);
+  expect((await request.get(`${spareLink}0`)).status()).toBe(404);
   child.kill();
   await expect(page.getByRole("alert")).toContainText("out of date");
 });

@@ -1,10 +1,12 @@
+// A participant's main paths through a study.
+
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
 import { freePort, test } from "./lagfair.js";
-import { agree, dismiss, phase } from "./participant.js";
+import { agree, dismiss, phase, readRounds } from "./participant.js";
 
 const STUDY = `
 version = 1
@@ -27,6 +29,7 @@ question = [
   { name = "comments", text = "Anything else?", kind = "text", after = "study" },
 ]`;
 
+/** Agrees to take part, and answers the first questions. */
 async function join(page, url) {
   await agree(page, url);
   await page.getByLabel("right").check();
@@ -34,7 +37,8 @@ async function join(page, url) {
   await page.getByRole("button", { name: "Continue" }).click();
 }
 
-async function begin(page, heading) {
+/** Checks that the page gives no condition away, and starts its round. */
+async function startRound(page, heading) {
   await expect(page.getByText(heading, { exact: true })).toBeVisible();
   await phase(page, "ready");
   expect(await page.content()).not.toMatch(/sluggish|prompt|latency/);
@@ -42,12 +46,14 @@ async function begin(page, heading) {
   await phase(page, "playing");
 }
 
-async function finish(page) {
+/** Fires one shot, and waits for the round to end. */
+async function finishRound(page) {
   await page.keyboard.press("Space");
   await phase(page, "over");
 }
 
-async function rate(page, fun) {
+/** Answers the questions after a round. The first try leaves out the slider, and must be refused. */
+async function rateRound(page, fun) {
   await page.getByLabel("Yes").check();
   await page.getByLabel(fun, { exact: true }).check();
   await page.getByRole("button", { name: "Continue" }).click();
@@ -56,52 +62,61 @@ async function rate(page, fun) {
   await page.getByRole("button", { name: "Continue" }).click();
 }
 
-test("a participant goes from consent to the report, through a reload and a killed server", { tag: "@windows" }, async ({ page, lagfair }) => {
-  test.slow();
-  writeFileSync(lagfair.path("study.toml"), STUDY);
-  const port = await freePort();
-  const first = await lagfair.serve("study run", port);
-  await join(page, first.url);
+test(
+  "a participant goes from consent to the report, through a reload and a killed server",
+  { tag: "@windows" },
+  async ({ page, lagfair }) => {
+    test.slow();
+    writeFileSync(lagfair.path("study.toml"), STUDY);
+    const port = await freePort();
+    const first = await lagfair.serve("study run", port);
+    await join(page, first.url);
 
-  await page.getByLabel("Sensitivity").fill("2");
-  await begin(page, "Round 1 of 3: practice");
-  await finish(page);
-  await dismiss(page, "Round 2 of 3");
+    await page.getByLabel("Sensitivity").fill("2");
+    await startRound(page, "Round 1 of 3: practice");
+    await finishRound(page);
+    await dismiss(page, "Round 2 of 3");
 
-  await begin(page, "Round 2 of 3");
-  await page.reload();
-  await begin(page, "Round 2 of 3");
-  await finish(page);
-  first.child.kill("SIGKILL");
-  await once(first.child, "exit");
-  const second = await lagfair.serve("study run", port);
-  await rate(page, "5");
+    await startRound(page, "Round 2 of 3");
+    await page.reload();
+    await startRound(page, "Round 2 of 3");
+    await finishRound(page);
+    first.child.kill("SIGKILL");
+    await once(first.child, "exit");
+    const second = await lagfair.serve("study run", port);
+    await rateRound(page, "5");
 
-  await expect(page.getByText("Do your best.")).toBeVisible();
-  await page.getByRole("link", { name: "Pause" }).click();
-  await page.getByRole("link", { name: "Resume" }).click();
-  await begin(page, "Round 3 of 3");
-  await finish(page);
-  await dismiss(page, "About that round");
-  await rate(page, "2");
-  await page.getByLabel("Anything else?").fill("=<b>slow</b>");
-  await page.getByRole("button", { name: "Continue" }).click();
-  await expect(page.getByRole("heading", { name: "Thank you" })).toBeVisible();
+    await expect(page.getByText("Do your best.")).toBeVisible();
+    await page.getByRole("link", { name: "Pause" }).click();
+    await page.getByRole("link", { name: "Resume" }).click();
+    await startRound(page, "Round 3 of 3");
+    await finishRound(page);
+    await dismiss(page, "About that round");
+    await rateRound(page, "2");
+    await page.getByLabel("Anything else?").fill("=<b>slow</b>");
+    await page.getByRole("button", { name: "Continue" }).click();
+    await expect(page.getByRole("heading", { name: "Thank you" })).toBeVisible();
 
-  await page.goto(await second.nextUrl());
-  await expect(page.getByRole("row").last()).toContainText("3 of 3finished");
-  for (const line of ["study export", "report study.db"]) expect(await once(lagfair.start(line), "exit")).toEqual([0, null]);
-  const [header, ...rows] = readFileSync(lagfair.path("export/rounds.csv"), "utf8").trim().split("\n").map((row) => row.split(","));
-  const column = (name) => rows.map((row) => row[header.indexOf(name)]);
-  expect(["attempts", "sensitivity", "fun", "effort"].map(column)).toEqual([["1", "2", "1"], ["2", "2", "2"], ["", "5", "2"], ["", "4.5", "4.5"]]);
-  expect(Number(column("achieved_ms")[2])).toBeGreaterThan(75);
+    await page.goto(await second.nextUrl());
+    await expect(page.getByRole("row").last()).toContainText("3 of 3finished");
+    for (const line of ["study export", "report study.db"]) {
+      expect(await once(lagfair.start(line), "exit")).toEqual([0, null]);
+    }
+    const rounds = readRounds(lagfair.path("export/rounds.csv"));
+    const column = (name) => rounds.map((round) => round[name]);
+    expect(column("attempts")).toEqual(["1", "2", "1"]);
+    expect(column("sensitivity")).toEqual(["2", "2", "2"]);
+    expect(column("fun")).toEqual(["", "5", "2"]);
+    expect(column("effort")).toEqual(["", "4.5", "4.5"]);
+    expect(Number(column("achieved_ms")[2])).toBeGreaterThan(75);
 
-  await page.goto(`file://${lagfair.path("report/report.html")}`);
-  await expect(page.getByRole("heading", { name: "Quick <aim>" })).toBeVisible();
-  await expect(page.getByRole("img", { name: "1 shots: lag sluggish" })).toBeVisible();
-  await page.getByText("Anything else?").click();
-  await expect(page.getByText("=<b>slow</b>")).toBeVisible();
-});
+    await page.goto(`file://${lagfair.path("report/report.html")}`);
+    await expect(page.getByRole("heading", { name: "Quick <aim>" })).toBeVisible();
+    await expect(page.getByRole("img", { name: "1 shots: lag sluggish" })).toBeVisible();
+    await page.getByText("Anything else?").click();
+    await expect(page.getByText("=<b>slow</b>")).toBeVisible();
+  },
+);
 
 test("withdrawing erases a participant", async ({ page, lagfair }) => {
   writeFileSync(lagfair.path("study.toml"), STUDY);
