@@ -103,6 +103,28 @@ test("answers outlast a pause, a reload and a dead server, and fit a phone", asy
   ]);
 });
 
+test("an answer that is given before the page's script has loaded is kept", async ({
+  page,
+  lagfair,
+}) => {
+  const { url } = await serve(lagfair, QUESTIONS);
+  await agree(page, url);
+  await expect(page.getByText("Skill")).toBeVisible();
+
+  let releaseScript;
+  const released = new Promise((resolve) => (releaseScript = resolve));
+  await page.route("**/answers.js", async (route) => {
+    await released;
+    await route.continue();
+  });
+  await page.reload({ waitUntil: "commit" });
+  const answer = page.getByLabel("10", { exact: true });
+  await answer.check();
+  releaseScript();
+  await page.waitForLoadState();
+  expect(await answer.isChecked()).toBe(true);
+});
+
 test("a click beside the game keeps the keys, an offer is stored as shown, and a second tab moves on", async ({
   page,
   context,

@@ -70,12 +70,19 @@ function entriesOf(form) {
 }
 
 /**
+ * Puts a draft's answers into the form.
+ *
+ * On a slow connection, the participant may have begun before this script has loaded. What they
+ * have entered by then is newer than the draft, so it stays.
  * @param {HTMLFormElement} form
  * @param {Entries} entries
  */
 function fillIn(form, entries) {
+  const answered = entriesOf(form).filter(([, value]) => value !== "");
+  const answeredNames = new Set(answered.map(([name]) => name));
   for (const field of [...form.querySelectorAll("input"), ...form.querySelectorAll("textarea")]) {
     const fieldName = field.dataset.name ?? field.name;
+    if (answeredNames.has(fieldName)) continue;
     const values = entries.filter(([name]) => name === fieldName).map(([, value]) => value);
     if (field instanceof HTMLInputElement && field.type !== "range") {
       field.checked = values.includes(field.value);
