@@ -26,21 +26,14 @@ pub(super) struct Help {
     file_error: Option<String>,
 }
 
-/// Returns a player under `profile` who knows the game's settings, on which a blend may depend.
-pub(super) fn player_for(game: &ReferenceGame, profile: Profile, settings: &Values) -> Compensator {
-    let mut player = Compensator::new(profile);
-    for (name, value) in game.greeting().variables(settings) {
-        player.set_variable(&name, value);
-    }
-    player
-}
-
 impl Help {
     pub(super) fn new(game: &'static ReferenceGame, settings: &Values) -> Self {
         Self {
             game,
             mode: HelpMode::Off,
-            players: std::array::from_fn(|_| player_for(game, Profile::default(), settings)),
+            players: std::array::from_fn(|_| {
+                game.greeting().player_with(&Profile::default(), settings)
+            }),
             choice: ProfileChoice::default(),
             editor: None,
             watcher: None,
@@ -72,7 +65,7 @@ impl Help {
         self.choice = choices.into_iter().find(|choice| choice.key == key).unwrap_or_default();
         let automatic = &mut self.players[HelpMode::Automatic as usize];
         automatic.set_override(None);
-        automatic.set_profile(self.choice.profile.clone());
+        automatic.set_profile(self.choice.profile());
         self.file_error = None;
         self.watcher = self.choice.file.as_ref().and_then(|file| ProfileWatcher::new(file).ok());
         self.editor = None;
@@ -157,10 +150,12 @@ impl Help {
         warnings
     }
 
+    /// Returns the latency that the editor wants help for, in ms. A value of 0 means no help.
     fn editor_help_ms(&self) -> Option<f64> {
         self.editor.as_ref()?.help_at_ms()
     }
 
+    /// Takes the editor's changes, and answers it with the game's attributes and their values.
     fn serve_editor(&mut self, now: Duration, round: &Round) {
         let Some(editor) = &mut self.editor else { return };
         editor.poll([&mut self.players[HelpMode::Automatic as usize]]);
@@ -177,9 +172,11 @@ impl Help {
             return;
         }
         // The editor must show the values in force. A latency of 0 tells it that its help is off.
-        let mut in_force = self.players[self.mode as usize].clone();
+        // Neither of the other modes' factors depend on latency, so this changes no help.
+        let in_force = &mut self.players[self.mode as usize];
         in_force.set_override(Some(0.0));
-        editor.report_if_due(now, &in_force, Vec::new);
+        editor.report_if_due(now, in_force, Vec::new);
+        in_force.set_override(None);
     }
 }
 
