@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{WorkDir, WorkDir as Desk, number};
+use crate::{WorkDir, number};
 
 const PROFILE: &str = r#"version = 1
 
@@ -123,7 +123,7 @@ fn the_published_schema_and_the_manuals_profiles_are_current() {
     };
     assert_eq!(
         doc("profile.schema.json"),
-        Desk::new().output("schema"),
+        WorkDir::new().output("schema"),
         "run: lagfair schema > docs/profile.schema.json"
     );
     let manual = doc("profile.md");
@@ -132,6 +132,6 @@ fn the_published_schema_and_the_manuals_profiles_are_current() {
     assert!(examples.len() >= 3);
     for example in examples {
         let version = if example.contains("version = ") { "" } else { "version = 1\n" };
-        Desk::new().with("p.toml", &format!("{version}{example}")).output("eval p.toml");
+        WorkDir::new().with("p.toml", &format!("{version}{example}")).output("eval p.toml");
     }
 }

@@ -176,14 +176,18 @@ impl UsualScores {
         let mut scores: Vec<f64> = observations.iter().map(|each| each.score).collect();
         scores.sort_by(f64::total_cmp);
         let median = *scores.get(scores.len() / 2)?;
-        let multiplies = scores[0] >= 0.0;
+        // A few equal negative scores are a code for a missing one, and not the game's own.
+        let negatives = &scores[..scores.partition_point(|&score| score < 0.0)];
+        let multiplies = negatives.first() == negatives.last()
+            && negatives.len() <= scores.len().div_ceil(ROUNDS_PER_OUTLIER);
         scores.dedup();
         // With wins and losses, the rarer outcome is no mistake.
         if observations.len() < MIN_ROUNDS || scores.len() <= 3 || (multiplies && median == 0.0) {
             return None;
         }
         let floor = median / ZERO_SCORE_DIVISOR;
-        let transform = |score: f64| if multiplies { libm::log(score + floor) } else { score };
+        let transform =
+            |score: f64| if multiplies { libm::log(score.max(0.0) + floor) } else { score };
 
         let latencies = Levels::of_latencies(observations.iter().map(|each| each.latency_ms));
         let positions = Levels::of_positions(observations.iter().map(|each| each.position));
@@ -216,7 +220,7 @@ impl UsualScores {
     }
 
     fn is_wild(&self, index: usize) -> bool {
-        // With any negative score the residuals are differences, and those of high scores are
+        // With negative scores the residuals are differences, and those of high scores are
         // large without being a mistake.
         let ratio = self.scores[index] / self.expected[index];
         let is_near = 1.0 / MISTYPED_RATIO < ratio && ratio < MISTYPED_RATIO;
