@@ -3,7 +3,7 @@
 //! The next step follows from the results file alone, so restarting the server loses nothing.
 
 use lagfair::trial::Better;
-use lagfair_fit::{Planner, Prior, Scoring};
+use lagfair_fit::{Planner, PlayedRound, Prior, Scoring};
 use rand::RngExt;
 
 use crate::answers::parse_answers;
@@ -72,7 +72,9 @@ impl Conductor {
         let Some(round) = schedule.get(participant.played) else {
             return Ok(Step::Done);
         };
-        let round = self.plan_round(participant.place, &schedule, round.clone())?;
+        let history =
+            if self.planner.is_some() { self.results.adaptive_history()? } else { Vec::new() };
+        let round = self.plan_round(participant.place, &schedule, round.clone(), &history);
         Ok(Step::Round(Box::new(round), schedule.len()))
     }
 
@@ -114,32 +116,36 @@ impl Conductor {
     }
 
     /// Gives a round of an adaptive study its latency and help. Other rounds come back unchanged.
+    ///
+    /// `history` has everyone's adaptive rounds so far, in the order of play.
     pub(crate) fn plan_round(
         &mut self,
         place: usize,
         schedule: &[ScheduledRound],
         mut round: ScheduledRound,
-    ) -> Result<ScheduledRound> {
-        let Some(planner) = &mut self.planner else { return Ok(round) };
+        history: &[PlayedRound],
+    ) -> ScheduledRound {
+        let Some(planner) = &mut self.planner else { return round };
         if round.is_practice() {
-            return Ok(round);
+            return round;
         }
         let study = &self.results.study;
         let practice_rounds = schedule.iter().filter(|round| round.is_practice()).count();
         let round_index = round.number - practice_rounds - 1;
         let seed = rng_for_place(&study.file, place).random();
-        let condition = planner.next(&self.results.adaptive_history()?, seed, round_index);
+        let condition = planner.next(history, seed, round_index);
 
         if let Some(range) = &study.adaptive_range {
             // Attributes outside the range keep what the study's file gives them.
             let scales = range.scales_at(condition.help);
             for attribute in range.attributes() {
                 round.trial.scales.insert(attribute.name.clone(), scales[&attribute.name]);
+                round.fixed_attributes.push(attribute.name.clone());
             }
         }
         round.trial.latency_ms = condition.latency_ms;
         round.help = Some(condition.help);
-        Ok(round)
+        round
     }
 }
 

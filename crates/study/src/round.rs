@@ -25,6 +25,10 @@ pub struct ScheduledRound {
     pub trial: Trial,
     /// The profile that adjusts the help during the round, if the latency follows a trace.
     pub follows: Option<Profile>,
+    /// The profile that gives the help, if that stays the same throughout the round.
+    pub steady_profile: Option<Profile>,
+    /// The attributes whose factors the condition sets itself, whatever its profile gives.
+    pub fixed_attributes: Vec<String>,
     /// In an adaptive study, the amount of help, from 0 for none to 1 for the most.
     pub help: Option<f64>,
     /// Text that the participant sees before the round.

@@ -49,6 +49,7 @@ pub(crate) fn build_round(
     };
     // Help follows a trace's changing latency, unless the condition fixes some factors itself.
     let follows_latency = condition.trace.is_some() && condition.scales.is_empty();
+    let fixed_attributes = condition.scales.keys().cloned().collect();
     scales.extend(condition.scales);
 
     let trial = Trial {
@@ -61,7 +62,9 @@ pub(crate) fn build_round(
     greeting.check_trial(&trial).map_err(StudyFileError::not_in_game)?;
     Ok(ScheduledRound {
         trial,
-        follows: profile.filter(|_| follows_latency),
+        follows: profile.clone().filter(|_| follows_latency),
+        steady_profile: profile.filter(|_| !follows_latency),
+        fixed_attributes,
         notice: condition.notice,
         offers: condition.offer,
         ..ScheduledRound::default()

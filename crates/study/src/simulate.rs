@@ -1,5 +1,6 @@
 //! Plays a study with simulated participants.
 
+use lagfair_fit::PlayedRound;
 use lagfair_lab::{Progress, Runner};
 
 use crate::conductor::Conductor;
@@ -23,7 +24,9 @@ pub fn simulate(
     progress: Progress,
 ) -> Result<Results> {
     let mut conductor = Conductor::new(Results::in_memory(study)?);
-    for _ in 0..participants {
+    // Reading the history from the results before every round would take quadratic time.
+    let mut history = Vec::new();
+    for player in 0..participants {
         let participant = conductor.results.join(0)?;
         let schedule = study.schedule(participant.place);
         let mut choices = Choices::new();
@@ -35,7 +38,8 @@ pub fn simulate(
             let mut trials = Vec::new();
             for round in batch {
                 round.choose(&mut choices, &Choices::new());
-                let round = conductor.plan_round(participant.place, &schedule, round.clone())?;
+                let round =
+                    conductor.plan_round(participant.place, &schedule, round.clone(), &history);
                 let (trial, _) = study.trial_with(&round, &choices);
                 trials.push(trial);
                 planned.push((round, choices.clone()));
@@ -43,6 +47,10 @@ pub fn simulate(
             let outcomes = runner.play(&trials, progress)?;
             for ((round, choices), outcome) in planned.into_iter().zip(outcomes) {
                 let achieved_ms = round.trial.latency_ms;
+                if let Some(help) = round.help {
+                    let score = outcome.score;
+                    history.push(PlayedRound { player, latency_ms: achieved_ms, help, score });
+                }
                 let played = Played { outcome, achieved_ms, choices, ..Played::default() };
                 conductor.results.finish_round(&participant.id, &round, &played)?;
             }

@@ -124,6 +124,7 @@ impl Study {
         let all_offers = self.file.offers();
         let mut trial = round.trial.clone();
         let mut in_effect = Choices::new();
+        let mut picked_scales = Values::new();
         for (name, &value) in choices {
             let offered_now = round.offers.iter().find(|offer| offer.name == *name);
             let Some(offer) = offered_now.or(all_offers.get(name.as_str()).copied()) else {
@@ -142,11 +143,27 @@ impl Study {
                     continue;
                 }
                 let scales = offer.choices.get(value as usize - 1);
-                trial.scales.extend(scales.cloned().unwrap_or_default());
+                picked_scales.extend(scales.cloned().unwrap_or_default());
             }
             in_effect.insert(name.clone(), value);
         }
+        if trial.settings != round.trial.settings {
+            trial.scales.extend(self.help_for_settings(round, &trial.settings));
+        }
+        trial.scales.extend(picked_scales);
         (trial, in_effect)
+    }
+
+    /// Works out the help of a round's profile again, because a blend may depend on a setting that
+    /// the participant has changed.
+    fn help_for_settings(&self, round: &ScheduledRound, settings: &Values) -> Values {
+        let Some(profile) = &round.steady_profile else { return Values::new() };
+        // Building the round has shown that this profile fits the game.
+        let greeting = &self.materials.greeting;
+        let mut scales =
+            greeting.scales_from(profile, round.trial.latency_ms, settings).unwrap_or_default();
+        scales.retain(|name, _| !round.fixed_attributes.contains(name));
+        scales
     }
 
     fn scheduler(&self) -> Scheduler<'_> {

@@ -13,12 +13,15 @@ const REQUIRED_KEYS: &str = "version = 1\ntitle = 't'\ngame = 'aim'\nconsent = '
 /// A factor of two latencies, which is enough to make a study valid.
 const LATENCY: &str = "[[factor]]\nname = 'latency_ms'\nlevels = [0, 60]\n";
 
-/// Builds a study of the aim game, which may use a profile called `double`.
+/// Builds a study of the aim game, which may use the profiles `double` and `blended`.
 fn try_study(body: &str) -> lagfair_study::Result<Study> {
     let greeting = lagfair_games::by_name("aim").unwrap().greeting().clone();
     let doubling = "version = 1\n[[group]]\nname = 'hitbox'\ncurve.points = [[120, 2]]".to_owned();
     let mut materials = Materials::new(greeting);
     materials.profiles.insert("double".to_owned(), doubling);
+    let blended = "version = 1\n[[group]]\nname = 'hitbox'\ncurve.blend = { variable = 'target_speed', \
+        stops = [{ at = 0, curve.points = [[60, 1.5]] }, { at = 4, curve.points = [[60, 3]] }] }";
+    materials.profiles.insert("blended".to_owned(), blended.to_owned());
     Study::new(format!("{REQUIRED_KEYS}{body}"), materials)
 }
 

@@ -124,3 +124,20 @@ fn a_number_that_is_set_in_practice_carries_over_and_a_choice_from_a_list_does_n
     assert_eq!(trial.scales["hitbox"], 1.0);
     assert_eq!(in_force.len(), 1);
 }
+
+#[test]
+fn a_blend_follows_the_setting_that_the_participant_chose() {
+    let hitbox_at_speed = |more_keys: &str, speed: f64| {
+        let study = study(&format!(
+            "[every_round]\nprofile = 'blended'\n{more_keys}
+             offer = [{{ name = 'target_speed', text = '', min = 0, max = 4, default = 0 }}]
+             [[factor]]\nname = 'latency_ms'\nlevels = [60, 90]"
+        ));
+        let choices = [("target_speed".to_owned(), speed)].into();
+        let (trial, _) = study.trial_with(&study.schedule(0)[0], &choices);
+        trial.scales["hitbox"]
+    };
+    assert_eq!(hitbox_at_speed("", 0.0), 1.5);
+    assert_eq!(hitbox_at_speed("", 2.0), 2.25);
+    assert_eq!(hitbox_at_speed("scales.hitbox = 1.25", 2.0), 1.25);
+}
