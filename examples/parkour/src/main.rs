@@ -40,7 +40,7 @@ fn main() -> AppExit {
     };
     let window = Window { title: "Parkour Escape".to_owned(), ..default() };
     let mut lagfair = LagfairPlugin::default();
-    // Passing a rope is no attempt to catch it.
+    // Lagfair would otherwise count each rope that the climber passes as an attempt to catch it.
     lagfair.settings.measures_attempts = false;
     App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))

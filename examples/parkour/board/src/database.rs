@@ -9,19 +9,21 @@ use rusqlite::{Connection, Row, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Refusal;
+use crate::BoardError;
 
 const VERSION: i32 = 1;
 
 /// Opens the file, or creates it with `schema` so that only its owner can read it. `kind` tells a
 /// board's file from a client's.
-pub(crate) fn open(path: &Path, kind: [u8; 4], schema: &str) -> Result<Connection, Refusal> {
+pub(crate) fn open(path: &Path, kind: [u8; 4], schema: &str) -> Result<Connection, BoardError> {
     let storage_error =
-        |cause: &dyn Display| Refusal::Storage(format!("{}: {cause}", path.display()));
+        |cause: &dyn Display| BoardError::Storage(format!("{}: {cause}", path.display()));
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| storage_error(&error))?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(|error| storage_error(&error))?;
+    }
     // Closing any other handle to an open database would drop its locks.
     if !path.exists() {
         options.append(true).create(true).open(path).map_err(|error| storage_error(&error))?;
@@ -47,7 +49,7 @@ fn prepare(path: &Path, kind: i32, schema: &str) -> rusqlite::Result<Option<Conn
         transaction.pragma_update(None, "user_version", VERSION)?;
     }
     let is_ours =
-        (number("PRAGMA application_id")?, number("PRAGMA user_version")?) == (kind, VERSION);
+        number("PRAGMA application_id")? == kind && number("PRAGMA user_version")? == VERSION;
     transaction.commit()?;
     Ok(is_ours.then_some(connection))
 }

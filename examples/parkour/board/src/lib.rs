@@ -10,6 +10,8 @@ mod server;
 mod store;
 
 pub use client::{Address, AddressError, Client, View};
-pub use messages::{Credentials, Entry, Refusal, Reply, Request, Standings, Time};
+pub use messages::{
+    BoardError, ConnectionError, Credentials, Entry, Reply, Request, Standings, Time,
+};
 pub use server::serve;
 pub use store::Store;

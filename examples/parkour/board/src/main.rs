@@ -28,7 +28,11 @@ fn run(Args { file, listen }: Args) -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
-    run(Args::parse())
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    match run(Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
 }

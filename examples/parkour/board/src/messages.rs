@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 /// A board shows this many players for each segment.
 pub(crate) const PLACES: usize = 5;
 /// One request may have this many times.
-pub(crate) const MOST_TIMES: usize = 100;
-pub(crate) const MOST_BYTES: usize = 1 << 20;
+pub(crate) const MAX_TIMES_PER_REQUEST: usize = 100;
+/// A server refuses a request that is larger than this.
+pub(crate) const MAX_REQUEST_BYTES: usize = 1 << 20;
 const MAX_GROUPS: usize = 32;
 const MAX_LABEL_LENGTH: usize = 40;
 const NAME_LENGTH: RangeInclusive<usize> = 1..=16;
@@ -92,7 +93,7 @@ pub enum Reply {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each has its message")]
-pub enum Refusal {
+pub enum BoardError {
     #[error("A name is 1 to 16 letters, digits, - or _.")]
     BadName,
     #[error("A password is 8 to 128 characters.")]
@@ -108,25 +109,47 @@ pub enum Refusal {
     #[error("The board takes no such times.")]
     BadTimes,
     #[error("The board cannot be reached: {0}")]
-    Unreachable(String),
+    Unreachable(#[from] ConnectionError),
     #[error("The records cannot be used: {0}")]
     Storage(String),
 }
 
-impl From<rusqlite::Error> for Refusal {
+/// The reason why a server gave no usable answer.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ConnectionError {
+    /// The server did not answer in time.
+    #[error("it did not answer in time")]
+    TimedOut,
+    /// The server answered with this HTTP status, which is an error.
+    #[error("it answered with HTTP status {0}")]
+    HttpStatus(u16),
+    /// The reply was of the wrong kind for its request.
+    #[error("it gave an answer to something else")]
+    UnexpectedReply,
+    /// The connection failed in another way, which the HTTP client describes with this text.
+    #[error("{0}")]
+    Other(String),
+}
+
+impl From<rusqlite::Error> for BoardError {
     fn from(error: rusqlite::Error) -> Self {
         Self::Storage(error.to_string())
     }
 }
 
 impl Credentials {
-    pub(crate) fn check(&self) -> Result<(), Refusal> {
+    /// Fails if the name or the password breaks the rules for an account.
+    pub(crate) fn check(&self) -> Result<(), BoardError> {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
         if !NAME_LENGTH.contains(&self.name.len()) || !self.name.chars().all(is_plain) {
-            return Err(Refusal::BadName);
+            return Err(BoardError::BadName);
         }
-        let fits = PASSWORD_LENGTH.contains(&self.password.chars().count());
-        if fits { Ok(()) } else { Err(Refusal::BadPassword) }
+        if !PASSWORD_LENGTH.contains(&self.password.chars().count()) {
+            return Err(BoardError::BadPassword);
+        }
+        Ok(())
     }
 }
 
@@ -145,36 +168,37 @@ impl Time {
     }
 }
 
-pub(crate) fn check_times(times: &[(String, Time)]) -> Result<(), Refusal> {
+/// Fails if there are too many times, or if any of them is outside the limits.
+pub(crate) fn check_times(times: &[(String, Time)]) -> Result<(), BoardError> {
     let is_valid =
         |(id, time): &(String, Time)| id.len() <= MAX_LABEL_LENGTH && time.within_limits() == *time;
-    if times.len() <= MOST_TIMES && times.iter().all(is_valid) {
+    if times.len() <= MAX_TIMES_PER_REQUEST && times.iter().all(is_valid) {
         Ok(())
     } else {
-        Err(Refusal::BadTimes)
+        Err(BoardError::BadTimes)
     }
 }
 
 impl Standings {
-    fn of(&self, segment: u8) -> impl Iterator<Item = &Entry> {
+    fn on_segment(&self, segment: u8) -> impl Iterator<Item = &Entry> {
         self.0.iter().filter(move |entry| entry.time.segment == segment)
     }
 
     /// Returns a segment's five fastest players.
     pub fn top(&self, segment: u8) -> impl Iterator<Item = &Entry> {
-        self.of(segment).take(PLACES)
+        self.on_segment(segment).take(PLACES)
     }
 
     /// Returns a player's best time on a segment, if they are among its fastest or these standings
     /// are theirs.
     pub fn best(&self, segment: u8, name: &str) -> Option<&Time> {
-        self.of(segment).find(|entry| entry.name == name).map(|entry| &entry.time)
+        self.on_segment(segment).find(|entry| entry.name == name).map(|entry| &entry.time)
     }
 
     /// Counts a time that the board may not have yet.
     pub(crate) fn include(&mut self, name: &str, time: &Time) {
         if self.best(time.segment, name).is_none_or(|best| time.ms < best.ms) {
-            self.0.retain(|entry| (&*entry.name, entry.time.segment) != (name, time.segment));
+            self.0.retain(|entry| entry.name != name || entry.time.segment != time.segment);
             let place = self.0.partition_point(|entry| entry.time.ms <= time.ms);
             self.0.insert(place, Entry { name: name.to_owned(), time: time.clone() });
         }

@@ -11,10 +11,14 @@ use axum::routing::post;
 use axum::{Json, Router};
 use tokio::sync::Mutex;
 
-use crate::messages::MOST_BYTES;
-use crate::{Refusal, Reply, Request, Store};
+use crate::messages::MAX_REQUEST_BYTES;
+use crate::{BoardError, Reply, Request, Store};
 
 /// Serves a board until `stop` completes.
+///
+/// # Errors
+///
+/// Fails if the server cannot be started on `listener`.
 pub fn serve(
     store: Store,
     listener: TcpListener,
@@ -22,7 +26,7 @@ pub fn serve(
 ) -> io::Result<()> {
     let routes = Router::new()
         .route("/", post(answer))
-        .layer(DefaultBodyLimit::max(MOST_BYTES))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .with_state(Arc::new(Mutex::new(store)));
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -39,15 +43,16 @@ async fn answer(
     ConnectInfo(socket): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
     Json(request): Json<Request>,
-) -> Json<Result<Reply, Refusal>> {
+) -> Json<Result<Reply, BoardError>> {
     let peer = peer(socket.ip(), &headers);
     let mut store = store.lock_owned().await;
-    let answer = move || store.answer(&request, peer, SystemTime::now());
-    let answer = tokio::task::spawn_blocking(answer).await;
-    Json(match answer.unwrap_or_else(|panic| Err(Refusal::Storage(panic.to_string()))) {
-        Err(Refusal::Storage(cause)) => {
+    let task = move || store.answer(&request, peer, SystemTime::now());
+    let answer = tokio::task::spawn_blocking(task).await;
+    Json(match answer.unwrap_or_else(|panic| Err(BoardError::Storage(panic.to_string()))) {
+        Err(BoardError::Storage(cause)) => {
+            // The cause may name the server's files, so only its operator sees it.
             eprintln!("{cause}");
-            Err(Refusal::Storage("the server has a fault".to_owned()))
+            Err(BoardError::Storage("the server had an internal error".to_owned()))
         }
         answer => answer,
     })
@@ -60,5 +65,5 @@ fn peer(socket: IpAddr, headers: &HeaderMap) -> IpAddr {
         let list = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
         list.rsplit(',').next()?.trim().parse().ok()
     };
-    socket.to_canonical().is_loopback().then(forwarded).flatten().unwrap_or(socket)
+    if socket.to_canonical().is_loopback() { forwarded().unwrap_or(socket) } else { socket }
 }

@@ -17,7 +17,7 @@ struct Args {
 fn main() -> AppExit {
     let segment = Args::parse().segment.map(|number| usize::from(number) - 1);
     let mut lagfair = LagfairPlugin::default().in_development();
-    // Passing a rope is no attempt to catch it.
+    // Lagfair would otherwise count each rope that the climber passes as an attempt to catch it.
     lagfair.settings.measures_attempts = false;
     lagfair.settings.game = "parkour".to_owned();
     lagfair.settings.mode = Mode::Trials;

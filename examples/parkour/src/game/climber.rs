@@ -23,15 +23,15 @@ const MAX_WALL_NORMAL_Y: f32 = 0.1;
 #[require(Motion)]
 pub struct Climber {
     /// The position before the last step.
-    pub(super) was_at: Vec3,
+    pub(super) previous_position: Vec3,
     /// The last stop that they touched.
     pub stop: usize,
 }
 
 impl Climber {
     /// Returns the position at which to draw the climber in a frame that falls between two steps.
-    pub fn shown_at(&self, body: &Transform, steps: &Time<Fixed>) -> Vec3 {
-        self.was_at.lerp(body.translation, steps.overstep_fraction())
+    pub fn interpolated_position(&self, body: &Transform, steps: &Time<Fixed>) -> Vec3 {
+        self.previous_position.lerp(body.translation, steps.overstep_fraction())
     }
 }
 
@@ -41,17 +41,18 @@ pub(super) fn standing_on(course: &Course, stop: usize) -> Vec3 {
 }
 
 pub(super) fn spawn(mut commands: Commands, course: Res<Course>) {
-    let at = standing_on(&course, 0);
+    let position = standing_on(&course, 0);
     commands.spawn((
         Name::new("Climber"),
-        Climber { was_at: at, stop: 0 },
-        Transform::from_translation(at),
+        Climber { previous_position: position, stop: 0 },
+        Transform::from_translation(position),
         RigidBody::Kinematic,
         CustomPositionIntegration,
         Collider::capsule(RADIUS, 2.0 * (HALF_HEIGHT - RADIUS)),
     ));
 }
 
+/// Catches a rope, if the player asks to and the climber's hand is within the rope's trigger.
 pub(super) fn grab(
     climber: Single<(&Transform, &mut Motion)>,
     (intent, rules): (Res<Intent>, Res<Movement>),
@@ -59,17 +60,19 @@ pub(super) fn grab(
     parents: Query<&ChildOf>,
     ropes: Query<&GlobalTransform, With<Rope>>,
 ) {
-    let (Transform { translation: at, .. }, mut motion) = climber.into_inner();
+    let (transform, mut motion) = climber.into_inner();
+    let position = transform.translation;
     if !intent.grabs || matches!(motion.footing, Footing::Rope { .. }) {
         return;
     }
-    let within_reach = space.point_intersections(at + HAND, &default());
+    let within_reach = space.point_intersections(position + HAND, &default());
     let rope = |grab: Entity| ropes.get(parents.get(grab).ok()?.parent()).ok();
     if let Some(rope) = within_reach.into_iter().find_map(rope) {
-        motion.catch(*at, rope.translation(), &rules);
+        motion.catch(position, rope.translation(), &rules);
     }
 }
 
+/// Moves the climber by one step, and then finds what they are standing on or riding.
 pub(super) fn advance(
     climber: Single<(Entity, &Collider, &mut Transform, &mut Motion, &mut Climber)>,
     (intent, rules, time): (Res<Intent>, Res<Movement>, Res<Time>),
@@ -77,14 +80,14 @@ pub(super) fn advance(
     surfaces: Query<(&StopNumber, Has<RideWall>, Option<&JumpPad>)>,
 ) {
     let (entity, shape, mut transform, mut motion, mut climber) = climber.into_inner();
-    climber.was_at = transform.translation;
-    motion.accelerate(climber.was_at, &intent, &rules, time.delta_secs());
+    climber.previous_position = transform.translation;
+    motion.accelerate(climber.previous_position, &intent, &rules, time.delta_secs());
     let is_rising = motion.velocity.y > 0.0;
 
     let others = SpatialQueryFilter::from_excluded_entities([entity]);
     let moved = physics.move_and_slide(
         shape,
-        climber.was_at,
+        climber.previous_position,
         Quat::IDENTITY,
         motion.velocity,
         time.delta(),
@@ -95,8 +98,8 @@ pub(super) fn advance(
     transform.translation = moved.position;
     motion.velocity = moved.projected_velocity;
 
-    let mut below = None;
-    let mut beside = None;
+    let mut floor = None;
+    let mut wall_normal = None;
     physics.intersections(
         shape,
         moved.position,
@@ -105,18 +108,21 @@ pub(super) fn advance(
         &others,
         |hit, _, normal| {
             match surfaces.get(hit) {
-                Ok((_, true, _)) if normal.y.abs() < MAX_WALL_NORMAL_Y => {
-                    beside = Some(normal.with_y(0.0))
+                Ok((_, is_wall, _)) if is_wall && normal.y.abs() < MAX_WALL_NORMAL_Y => {
+                    wall_normal = Some(normal.with_y(0.0))
                 }
                 Ok((stop, is_wall, pad)) if normal.y > MIN_FLOOR_NORMAL_Y && !is_rising => {
-                    below = Some((if is_wall { climber.stop } else { stop.0 }, pad));
+                    // The top of a wall can be stood on, but it is not a stop.
+                    let stop = if is_wall { climber.stop } else { stop.0 };
+                    floor = Some((stop, pad));
                 }
                 _ => {}
             }
+            // Go on to the next contact.
             true
         },
     );
-    match (below, beside) {
+    match (floor, wall_normal) {
         (Some((stop, pad)), _) => {
             climber.stop = stop;
             match pad {

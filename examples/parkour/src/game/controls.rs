@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::{Phase, Run};
 
 /// The movement keys, each with its direction: x is to the right, and y is ahead.
-pub const STEERING: [(KeyCode, Vec2); 4] = [
+pub const MOVEMENT_KEYS: [(KeyCode, Vec2); 4] = [
     (KeyCode::KeyW, Vec2::Y),
     (KeyCode::KeyA, Vec2::NEG_X),
     (KeyCode::KeyS, Vec2::NEG_Y),
@@ -58,14 +58,18 @@ pub(super) fn read(
     let turn = mouse.delta * RADIANS_PER_COUNT;
     intent.yaw = (intent.yaw - turn.x) % std::f32::consts::TAU;
     intent.pitch = (intent.pitch - turn.y).clamp(-MAX_PITCH, MAX_PITCH);
-    intent.steer = STEERING.iter().filter(|(key, _)| keys.pressed(*key)).map(|(_, way)| way).sum();
+    intent.steer = MOVEMENT_KEYS
+        .iter()
+        .filter(|(key, _)| keys.pressed(*key))
+        .map(|(_, direction)| direction)
+        .sum();
     // A frame can pass with no step, so a press waits for one.
     intent.jumps |= keys.just_pressed(JUMP);
     intent.grabs |= keys.just_pressed(GRAB) || buttons.just_pressed(MouseButton::Left);
     intent.holds = keys.pressed(GRAB) || buttons.pressed(MouseButton::Left);
 }
 
-pub(super) fn forget_presses(mut intent: ResMut<Intent>) {
+pub(super) fn clear_presses(mut intent: ResMut<Intent>) {
     intent.jumps = false;
     intent.grabs = false;
 }

@@ -43,36 +43,40 @@ pub struct Stop {
     pub size: f32,
 }
 
-/// A leg and the stop at its end, in metres. `swerve` is outward from the path.
+/// Where a stop lies relative to the one before it. Lengths are in metres.
 #[derive(Clone, Copy)]
-struct Step {
+struct StopPlan {
     leg: Leg,
+    /// The horizontal distance from the stop before.
     reach: f32,
+    /// The height above the stop before.
     rise: f32,
+    /// The distance outward from the circle that the course follows.
     swerve: f32,
+    /// The width and length of the stop.
     size: f32,
 }
 
-const fn hop(reach: f32, rise: f32, swerve: f32, size: f32) -> Step {
-    Step { leg: Leg::Hop, reach, rise, swerve, size }
+const fn hop(reach: f32, rise: f32, swerve: f32, size: f32) -> StopPlan {
+    StopPlan { leg: Leg::Hop, reach, rise, swerve, size }
 }
 
-const fn launch(size: f32) -> Step {
-    Step { leg: Leg::Launch, reach: 8.0, rise: 5.0, swerve: 0.0, size }
+const fn launch(size: f32) -> StopPlan {
+    StopPlan { leg: Leg::Launch, reach: 8.0, rise: 5.0, swerve: 0.0, size }
 }
 
-const fn wall(side: f32, size: f32) -> Step {
-    Step { leg: Leg::Wall(side), reach: 19.0, rise: 2.0, swerve: 0.0, size }
+const fn wall(side: f32, size: f32) -> StopPlan {
+    StopPlan { leg: Leg::Wall(side), reach: 19.0, rise: 2.0, swerve: 0.0, size }
 }
 
-const fn rope(size: f32) -> Step {
-    Step { leg: Leg::Rope, reach: 14.0, rise: 2.5, swerve: 0.0, size }
+const fn rope(size: f32) -> StopPlan {
+    StopPlan { leg: Leg::Rope, reach: 14.0, rise: 2.5, swerve: 0.0, size }
 }
 
 /// The segments' names, from the bottom up.
 pub const SEGMENTS: [&str; 3] = ["Lantern Walk", "The Hanging Gallery", "Daylight"];
 
-const STEPS: [&[Step]; SEGMENTS.len()] = [
+const SEGMENT_PLANS: [&[StopPlan]; SEGMENTS.len()] = [
     &[
         hop(7.2, 0.5, 0.0, 3.6),
         hop(6.8, 0.7, 1.0, 3.2),
@@ -133,18 +137,19 @@ impl Default for Course {
             size: CHECKPOINT_SIZE,
         }];
         let mut checkpoints = vec![0];
-        for steps in STEPS {
-            for (index, step) in steps.iter().enumerate() {
-                angle += 2.0 * ops::asin(step.reach / (2.0 * PATH_RADIUS));
-                height += step.rise;
-                let kind = match steps.get(index + 1).map(|next| next.leg) {
+        for plans in SEGMENT_PLANS {
+            for (index, plan) in plans.iter().enumerate() {
+                // This is the angle at the centre of a chord whose length is `reach`.
+                angle += 2.0 * ops::asin(plan.reach / (2.0 * PATH_RADIUS));
+                height += plan.rise;
+                let kind = match plans.get(index + 1).map(|next| next.leg) {
                     None => StopKind::Checkpoint,
                     Some(Leg::Launch) => StopKind::Pad,
                     Some(_) => StopKind::Ledge,
                 };
                 let at = Quat::from_rotation_y(angle)
-                    * Vec3::new(PATH_RADIUS + step.swerve, height, 0.0);
-                stops.push(Stop { kind, leg: step.leg, at, size: step.size });
+                    * Vec3::new(PATH_RADIUS + plan.swerve, height, 0.0);
+                stops.push(Stop { kind, leg: plan.leg, at, size: plan.size });
             }
             checkpoints.push(stops.len() - 1);
         }
@@ -156,8 +161,8 @@ impl Course {
     /// Returns a stop's position, turned to face the next stop.
     pub fn pose(&self, stop: usize) -> Transform {
         let from = stop.min(self.stops.len() - 2);
-        let way = (self.stops[from + 1].at - self.stops[from].at).with_y(0.0);
-        Transform::from_translation(self.stops[stop].at).looking_to(way, Vec3::Y)
+        let direction = (self.stops[from + 1].at - self.stops[from].at).with_y(0.0);
+        Transform::from_translation(self.stops[stop].at).looking_to(direction, Vec3::Y)
     }
 
     /// Returns the height of the last checkpoint.

@@ -10,7 +10,7 @@ mod shaft;
 use avian3d::prelude::*;
 use bevy::prelude::*;
 pub use climber::{Climber, HALF_HEIGHT, HAND, RADIUS};
-pub use controls::{GRAB, Intent, JUMP, RADIANS_PER_COUNT, STEERING};
+pub use controls::{GRAB, Intent, JUMP, MOVEMENT_KEYS, RADIANS_PER_COUNT};
 pub use course::{Course, Leg, SEGMENTS, Stop, StopKind};
 pub use motion::{Footing, Motion, Movement};
 pub use run::{COUNTDOWN_S, Finished, Phase, Run, StartRun};
@@ -40,9 +40,11 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             FixedUpdate,
             (
-                run::keep_time,
-                (climber::grab, climber::advance, run::judge).chain().run_if(run::can_move),
-                controls::forget_presses,
+                run::advance_clock,
+                (climber::grab, climber::advance, run::check_finish_and_fall)
+                    .chain()
+                    .run_if(run::can_move),
+                controls::clear_presses,
             )
                 .chain(),
         );

@@ -8,6 +8,8 @@ use super::{HAND, Intent, Rope};
 const SWING_LENGTH: f32 = Rope::LENGTH + HAND.y;
 /// A rider moves toward the wall at this many m/s, to stay against it.
 const CLING_SPEED: f32 = 0.5;
+/// A climber who is moving away from a wall at this many m/s, or faster, does not start a ride.
+const MAX_SPEED_AWAY_FROM_WALL: f32 = 1.0;
 
 /// The constants of movement, in metres and seconds.
 #[derive(Resource, Reflect, Debug, Clone)]
@@ -90,29 +92,37 @@ pub struct Motion {
     pub velocity: Vec3,
     /// What holds them up now.
     pub footing: Footing,
-    /// The footing that they slipped from, and how long ago.
-    slipped: Option<(Footing, f32)>,
+    /// The last slip, for as long as coyote time allows a jump after it.
+    slip: Option<Slip>,
     /// How long ago a jump was pressed that has yet to happen.
     jump_waited_s: Option<f32>,
+}
+
+/// The loss of a footing without a jump.
+#[derive(Debug, Clone, Copy)]
+struct Slip {
+    footing: Footing,
+    elapsed_s: f32,
 }
 
 impl Motion {
     /// Sets the velocity for a step of `seconds` from `at`.
     pub fn accelerate(&mut self, at: Vec3, intent: &Intent, rules: &Movement, seconds: f32) {
-        let waited = self.jump_waited_s.map(|s| s + seconds).filter(|&s| s <= rules.jump_buffer);
-        self.jump_waited_s = if intent.jumps { Some(0.0) } else { waited };
-        // Half a step's leeway rounds the allowance to the nearest step.
-        let slipped = self.slipped.map(|(footing, s)| (footing, s + seconds));
-        self.slipped = slipped.filter(|&(_, s)| s - seconds / 2.0 <= rules.coyote_time);
+        self.advance_timers(rules, seconds);
+        if intent.jumps {
+            self.jump_waited_s = Some(0.0);
+        }
         if self.jump_waited_s.is_some() {
             self.jump(rules);
         }
 
-        let way = intent.direction();
+        let direction = intent.direction();
         let horizontal = self.velocity.with_y(0.0);
         self.velocity = match self.footing {
-            Footing::Ground => horizontal.move_towards(way * rules.run_speed, rules.grip * seconds),
-            Footing::Air => (horizontal + way * rules.air_control * seconds)
+            Footing::Ground => {
+                horizontal.move_towards(direction * rules.run_speed, rules.grip * seconds)
+            }
+            Footing::Air => (horizontal + direction * rules.air_control * seconds)
                 .clamp_length_max(horizontal.length().max(rules.run_speed))
                 .with_y(self.velocity.y - rules.gravity * seconds),
             Footing::Wall(normal) => {
@@ -124,8 +134,11 @@ impl Motion {
             Footing::Rope { anchor, length } if intent.holds => {
                 let length = length.min((length - rules.haul_speed * seconds).max(SWING_LENGTH));
                 self.footing = Footing::Rope { anchor, length };
-                let free = at + (self.velocity - Vec3::Y * rules.gravity * seconds) * seconds;
-                (anchor + (free - anchor).clamp_length_max(length) - at) / seconds
+                // Let the climber fall freely for a step, and pull them back to the rope's length.
+                let unconstrained =
+                    at + (self.velocity - Vec3::Y * rules.gravity * seconds) * seconds;
+                let constrained = anchor + (unconstrained - anchor).clamp_length_max(length);
+                (constrained - at) / seconds
             }
             Footing::Rope { .. } => {
                 self.footing = Footing::Air;
@@ -134,8 +147,22 @@ impl Motion {
         };
     }
 
+    /// Ages the buffered jump and the last slip, and drops each once its time is up.
+    fn advance_timers(&mut self, rules: &Movement, seconds: f32) {
+        self.jump_waited_s = self
+            .jump_waited_s
+            .map(|waited_s| waited_s + seconds)
+            .filter(|&waited_s| waited_s <= rules.jump_buffer);
+        // Half a step's leeway rounds coyote time to the nearest step.
+        self.slip = self
+            .slip
+            .map(|slip| Slip { elapsed_s: slip.elapsed_s + seconds, ..slip })
+            .filter(|slip| slip.elapsed_s - seconds / 2.0 <= rules.coyote_time);
+    }
+
+    /// Jumps, if the climber has a footing or has only just lost one.
     fn jump(&mut self, rules: &Movement) {
-        let kick = match self.slipped.map_or(self.footing, |(footing, _)| footing) {
+        let kick = match self.slip.map_or(self.footing, |slip| slip.footing) {
             Footing::Ground => Vec3::ZERO,
             Footing::Wall(normal) => normal * (rules.wall_kick + CLING_SPEED),
             Footing::Air | Footing::Rope { .. } => return,
@@ -152,17 +179,18 @@ impl Motion {
     /// Comes down on a platform.
     pub fn land(&mut self) {
         self.footing = Footing::Ground;
-        self.slipped = None;
+        self.slip = None;
         self.velocity.y = 0.0;
     }
 
     /// Starts or goes on with a ride, if moving fast enough along the wall and not away from it.
     pub fn ride(&mut self, normal: Vec3, rules: &Movement) {
         let along = self.velocity.with_y(0.0).reject_from_normalized(normal);
-        let can_ride = along.length() > rules.run_speed / 2.0 && self.velocity.dot(normal) < 1.0;
+        let can_ride = along.length() > rules.run_speed / 2.0
+            && self.velocity.dot(normal) < MAX_SPEED_AWAY_FROM_WALL;
         if self.footing == Footing::Air && can_ride {
             self.footing = Footing::Wall(normal);
-            self.slipped = None;
+            self.slip = None;
             self.velocity.y = rules.ride_lift;
         }
     }
@@ -170,9 +198,9 @@ impl Motion {
     /// Catches the rope that is tied at `anchor`.
     pub fn catch(&mut self, at: Vec3, anchor: Vec3, rules: &Movement) {
         let horizontal = self.velocity.with_y(0.0);
-        let way = horizontal.reject_from(anchor - at).normalize_or_zero();
+        let direction = horizontal.reject_from(anchor - at).normalize_or_zero();
         *self = Self {
-            velocity: way * horizontal.length().max(rules.swing_speed),
+            velocity: direction * horizontal.length().max(rules.swing_speed),
             footing: Footing::Rope { anchor, length: at.distance(anchor) },
             ..default()
         };
@@ -181,7 +209,7 @@ impl Motion {
     /// Loses the ground or the wall, which starts coyote time.
     pub fn slip(&mut self) {
         if matches!(self.footing, Footing::Ground | Footing::Wall(_)) {
-            self.slipped = Some((self.footing, 0.0));
+            self.slip = Some(Slip { footing: self.footing, elapsed_s: 0.0 });
             self.footing = Footing::Air;
         }
     }

@@ -67,11 +67,12 @@ impl Run {
 
 type Body<'a> = (&'a mut Transform, &'a mut Motion, &'a mut Climber);
 
-fn place(body: &mut Single<Body>, intent: &mut Intent, course: &Course, stop: usize) {
+/// Stands the climber on a stop, at rest and facing the next one.
+fn place_on_stop(body: &mut Single<Body>, intent: &mut Intent, course: &Course, stop: usize) {
     let (transform, motion, climber) = &mut **body;
     transform.translation = standing_on(course, stop);
     **motion = Motion::default();
-    **climber = Climber { was_at: transform.translation, stop };
+    **climber = Climber { previous_position: transform.translation, stop };
     let (yaw, ..) = course.pose(stop).rotation.to_euler(EulerRot::YXZ);
     *intent = Intent { yaw, pitch: STARTING_PITCH, ..default() };
 }
@@ -83,10 +84,10 @@ pub(super) fn start(
 ) {
     let StartRun { segment, countdown_s } = *start;
     *run = Run { segment, phase: Phase::Countdown, wait_s: countdown_s, ..default() };
-    place(&mut body, &mut intent, &course, course.checkpoints[segment]);
+    place_on_stop(&mut body, &mut intent, &course, course.checkpoints[segment]);
 }
 
-pub(super) fn keep_time(time: Res<Time>, mut run: ResMut<Run>) {
+pub(super) fn advance_clock(time: Res<Time>, mut run: ResMut<Run>) {
     run.wait_s = (run.wait_s - time.delta_secs()).max(0.0);
     if run.phase == Phase::Countdown && run.wait_s == 0.0 {
         run.phase = Phase::Running;
@@ -102,7 +103,7 @@ pub(super) fn can_move(run: Res<Run>) -> bool {
 
 /// Ends the run at its checkpoint, and puts a climber who has fallen back on the last stop that is
 /// not a jump pad.
-pub(super) fn judge(
+pub(super) fn check_finish_and_fall(
     mut body: Single<Body>,
     (mut run, mut intent, course): (ResMut<Run>, ResMut<Intent>, Res<Course>),
     mut finished: MessageWriter<Finished>,
@@ -112,11 +113,11 @@ pub(super) fn judge(
     let stop = climber.stop;
     if stop == course.checkpoints[run.segment + 1] {
         run.phase = Phase::Finished;
-        climber.was_at = at;
+        climber.previous_position = at;
         finished.write(Finished);
     } else if at.y < course.stops[stop].at.y - FALL_DISTANCE {
-        let firm = course.stops[..=stop].iter().rposition(|stop| stop.kind != StopKind::Pad);
-        place(&mut body, &mut intent, &course, firm.unwrap_or(0));
+        let safe_stop = course.stops[..=stop].iter().rposition(|stop| stop.kind != StopKind::Pad);
+        place_on_stop(&mut body, &mut intent, &course, safe_stop.unwrap_or(0));
         run.falls += 1;
         run.wait_s = RECOVERY_S;
     }

@@ -12,7 +12,16 @@ pub const SHAFT_RADIUS: f32 = 28.0;
 /// The thickness of a platform, in metres.
 pub const THICKNESS: f32 = 0.6;
 const SHAFT_SIDES: u8 = 20;
+/// A rope can be caught within this many metres of its knot.
 const GRAB_RADIUS: f32 = 1.0;
+const PAD_LAUNCH_SPEED: f32 = 17.0;
+
+// Where the middle of a wall and the knot of a rope lie, in metres from the stop before them.
+const WALL_ASIDE: f32 = 1.9;
+const WALL_ABOVE: f32 = 2.6;
+const WALL_AHEAD: f32 = 8.75;
+const KNOT_ABOVE: f32 = 2.9;
+const KNOT_AHEAD: f32 = 5.2;
 
 /// A ledge or a jump pad.
 #[derive(Component, Reflect)]
@@ -56,29 +65,30 @@ impl Rope {
     pub const LENGTH: f32 = 7.0;
 }
 
-fn group(commands: &mut Commands, name: &'static str) -> ChildOf {
+/// Spawns a named parent, by which a profile can pick all of its children.
+fn spawn_group(commands: &mut Commands, name: &'static str) -> ChildOf {
     ChildOf(commands.spawn((Name::new(name), Transform::default())).id())
 }
 
-fn slab(size: Vec3) -> impl Bundle {
+fn static_box(size: Vec3) -> impl Bundle {
     (RigidBody::Static, Collider::cuboid(size.x, size.y, size.z))
 }
 
 pub(super) fn build(mut commands: Commands, course: Res<Course>) {
     let [platforms, checkpoints, walls, ropes] =
-        ["Platforms", "Checkpoints", "Walls", "Ropes"].map(|name| group(&mut commands, name));
+        ["Platforms", "Checkpoints", "Walls", "Ropes"].map(|name| spawn_group(&mut commands, name));
     for (number, stop) in course.stops.iter().enumerate() {
         let named = |kind: &str| (Name::new(format!("{kind} {number}")), StopNumber(number));
         let mut entity = commands.spawn((
             course.pose(number).with_translation(stop.at - Vec3::Y * THICKNESS / 2.0),
-            slab(Vec3::new(stop.size, THICKNESS, stop.size)),
+            static_box(Vec3::new(stop.size, THICKNESS, stop.size)),
         ));
         match stop.kind {
             StopKind::Ledge => entity.insert((named("Ledge"), Platform, platforms.clone())),
             StopKind::Pad => entity.insert((
                 named("Pad"),
                 Platform,
-                JumpPad { launch_speed: 17.0 },
+                JumpPad { launch_speed: PAD_LAUNCH_SPEED },
                 platforms.clone(),
             )),
             StopKind::Checkpoint => {
@@ -86,18 +96,18 @@ pub(super) fn build(mut commands: Commands, course: Res<Course>) {
             }
         };
 
-        let from_last = |x: f32, y: f32, ahead: f32| {
+        let from_previous_stop = |x: f32, y: f32, ahead: f32| {
             course.pose(number - 1) * Transform::from_xyz(x, y, -ahead)
         };
         match stop.leg {
             Leg::Hop | Leg::Launch => {}
             Leg::Wall(side) => {
-                let pose = from_last(side * 1.9, 2.6, 8.75);
+                let pose = from_previous_stop(side * WALL_ASIDE, WALL_ABOVE, WALL_AHEAD);
                 commands.spawn((
                     named("Wall"),
                     RideWall,
                     pose,
-                    slab(RideWall::SIZE),
+                    static_box(RideWall::SIZE),
                     walls.clone(),
                 ));
             }
@@ -108,21 +118,22 @@ pub(super) fn build(mut commands: Commands, course: Res<Course>) {
                     Collider::sphere(GRAB_RADIUS),
                     Sensor,
                 );
-                let pose = from_last(0.0, Rope::LENGTH + 2.9, 5.2);
+                let pose = from_previous_stop(0.0, Rope::LENGTH + KNOT_ABOVE, KNOT_AHEAD);
                 commands.spawn((named("Rope"), Rope, pose, ropes.clone(), children![grab]));
             }
         }
     }
-    enclose(&mut commands, course.height());
+    spawn_rock(&mut commands, course.height());
 }
 
-fn enclose(commands: &mut Commands, height: f32) {
-    let rock = group(commands, "Rock");
+/// Surrounds the course with a ring of overlapping walls.
+fn spawn_rock(commands: &mut Commands, height: f32) {
+    let rock = spawn_group(commands, "Rock");
     let size = Vec3::new(1.0, height + 40.0, SHAFT_RADIUS * TAU / f32::from(SHAFT_SIDES) + 1.0);
     for side in 0..SHAFT_SIDES {
         let turn = Quat::from_rotation_y(TAU * f32::from(side) / f32::from(SHAFT_SIDES));
         let pose = Transform::from_rotation(turn)
             * Transform::from_xyz(SHAFT_RADIUS + 0.5, height / 2.0, 0.0);
-        commands.spawn((Name::new(format!("Side {side}")), pose, slab(size), rock.clone()));
+        commands.spawn((Name::new(format!("Side {side}")), pose, static_box(size), rock.clone()));
     }
 }

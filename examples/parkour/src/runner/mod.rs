@@ -1,10 +1,10 @@
 //! A simulated person who plays the real game, through its keys and mouse.
 //!
-//! They see the shaft late, imagine where they will be by the time that their hands take effect, and
+//! They see the shaft late, predict where they will be by the time that their hands take effect, and
 //! act on that. They are a model that has not been checked against people.
 
 mod hands;
-mod imagination;
+mod prediction;
 mod route;
 mod tactics;
 
@@ -12,8 +12,8 @@ use bevy::input::InputPlugin;
 use bevy::prelude::*;
 use bevy_lagfair::players::{Dice, Foresight, Person, Presser};
 use bevy_lagfair::prelude::*;
-use hands::{Gesture, Hands};
-use imagination::Picture;
+use hands::{Controls, Hands};
+use prediction::ClimberState;
 use route::{Route, Scenery};
 use tactics::{Move, Plan};
 
@@ -38,20 +38,33 @@ pub fn app(lagfair: LagfairPlugin, segment: Option<usize>) -> App {
     app
 }
 
+/// The simulated person who plays one round.
 #[derive(Resource)]
 struct Runner {
     person: Person,
-    foresight: Foresight<Picture, Gesture>,
+    foresight: Foresight<ClimberState, Controls>,
     presser: Presser,
     hands: Hands,
     dice: Dice,
     /// The factor by which the runner misjudges their speed on this leg.
     misjudgement: f32,
-    /// The stop that they last saw themselves at, and the falls by then.
-    leg: (usize, u32),
-    /// Their last move, and when they made it.
-    last: Option<(Move, f64)>,
+    /// The attempt that they last saw themselves making.
+    attempt: Option<LegAttempt>,
+    last_move: Option<PastMove>,
     now_s: f64,
+}
+
+/// Identifies one attempt to get from a stop to the next. A fall starts another attempt.
+#[derive(Clone, Copy, PartialEq)]
+struct LegAttempt {
+    stop: usize,
+    falls: u32,
+}
+
+#[derive(Clone, Copy)]
+struct PastMove {
+    kind: Move,
+    made_s: f64,
 }
 
 impl Runner {
@@ -63,8 +76,8 @@ impl Runner {
             hands: Hands::new(person.aiming, latency_s, seed),
             dice: Dice::new(seed, 0),
             misjudgement: 1.0,
-            leg: (usize::MAX, 0),
-            last: None,
+            attempt: None,
+            last_move: None,
             now_s: 0.0,
         }
     }
@@ -72,32 +85,33 @@ impl Runner {
     /// Returns a move whose effect should have been seen by now. For one reaction time, the runner
     /// assumes that it is about to happen.
     fn overdue(&self) -> Option<Move> {
-        let (last, made_s) = self.last?;
+        let PastMove { kind, made_s } = self.last_move?;
         let late_s = self.now_s - made_s - self.foresight.wait_s();
-        (0.0..self.presser.reaction_s()).contains(&late_s).then_some(last)
+        (0.0..self.presser.reaction_s()).contains(&late_s).then_some(kind)
     }
 
     /// Returns where the runner expects the climber to be when an input that they make now takes
     /// effect.
-    fn imagine(&mut self, truth: Picture, route: &Route, rules: &Movement) -> Picture {
+    fn predict(&mut self, actual: ClimberState, route: &Route, rules: &Movement) -> ClimberState {
         let overdue = self.overdue();
-        let (seen, gestures) = self.foresight.see(truth);
-        if std::mem::replace(&mut self.leg, (seen.stop, seen.falls)) != self.leg {
+        let (seen, recent_controls) = self.foresight.see(actual);
+        let attempt = Some(LegAttempt { stop: seen.stop, falls: seen.falls });
+        if attempt != self.attempt {
+            self.attempt = attempt;
             self.misjudgement = self.dice.factor(self.person.aiming.speed_noise) as f32;
         }
-        let mut picture = seen;
-        let with_overdue = |(index, gesture): (usize, Gesture)| match overdue.filter(|_| index == 0)
-        {
-            Some(Move::Jump) => Gesture { jumps: true, ..gesture },
-            Some(Move::Grab) => Gesture { grabs: true, ..gesture },
-            _ => gesture,
-        };
-        for gesture in gestures.enumerate().map(with_overdue) {
-            picture.step(gesture, route, rules);
+        let mut state = seen;
+        // Replay the inputs whose effect has not been seen yet, starting with any overdue move.
+        for (index, mut controls) in recent_controls.enumerate() {
+            if index == 0 {
+                controls.jumps |= overdue == Some(Move::Jump);
+                controls.grabs |= overdue == Some(Move::Grab);
+            }
+            state.step(controls, route, rules);
         }
-        let travel = (picture.at - seen.at).with_y(0.0);
-        picture.at += travel * (self.misjudgement - 1.0);
-        picture
+        let travel = (state.at - seen.at).with_y(0.0);
+        state.at += travel * (self.misjudgement - 1.0);
+        state
     }
 
     /// Returns true if the runner presses now, for a move that should happen `in_s` seconds after
@@ -111,19 +125,25 @@ impl Runner {
         presses
     }
 
-    fn act(&mut self, picture: &Picture, plan: Plan, input: &mut BotInput) {
-        let made = plan.next.filter(|&(_, in_s)| self.presses(in_s)).map(|(next, _)| next);
-        self.last = made.map(|made| (made, self.now_s)).or(self.last);
-        let is_hanging = matches!(picture.motion.footing, Footing::Rope { .. });
+    /// Sends the input for this frame.
+    fn act(&mut self, state: &ClimberState, plan: Plan, input: &mut BotInput) {
+        let made = match plan.next {
+            Some(planned) if self.presses(planned.in_s) => Some(planned.kind),
+            _ => None,
+        };
+        if let Some(kind) = made {
+            self.last_move = Some(PastMove { kind, made_s: self.now_s });
+        }
+        let is_hanging = matches!(state.motion.footing, Footing::Rope { .. });
         let holds = made == Some(Move::Grab) || (is_hanging && made != Some(Move::LetGo));
-        let gesture = Gesture {
+        let controls = Controls {
             jumps: made == Some(Move::Jump),
             grabs: made == Some(Move::Grab),
             holds,
-            ..self.hands.steer(picture.yaw, &plan)
+            ..self.hands.steer(state.yaw, &plan)
         };
-        self.hands.make(gesture, input);
-        self.foresight.did(gesture);
+        self.hands.send(controls, input);
+        self.foresight.did(controls);
         self.now_s += f64::from(STEP_S);
     }
 }
@@ -141,7 +161,7 @@ fn play(
     if run.time.is_zero() {
         *route = scenery.route();
     }
-    let truth = Picture {
+    let actual = ClimberState {
         at: transform.translation,
         motion,
         yaw: intent.yaw,
@@ -149,6 +169,6 @@ fn play(
         wait_s: run.wait_s,
         falls: run.falls,
     };
-    let picture = runner.imagine(truth, &route, &rules);
-    runner.act(&picture, tactics::plan(&picture, &route, &rules), &mut input);
+    let state = runner.predict(actual, &route, &rules);
+    runner.act(&state, tactics::plan(&state, &route, &rules), &mut input);
 }

@@ -9,6 +9,7 @@ use crate::game::{Course, HALF_HEIGHT, JumpPad, RADIUS, RideWall, Rope, StopNumb
 #[derive(Default)]
 pub(super) struct Route(Vec<Landing>);
 
+/// A stop, as a runner sees it.
 pub(super) struct Landing {
     /// Where the body is while it stands in the middle.
     pub at: Vec3,
@@ -19,6 +20,7 @@ pub(super) struct Landing {
     pub aid: Option<Aid>,
 }
 
+/// A wall or a rope that carries the climber over a gap.
 #[derive(Clone, Copy)]
 pub(super) enum Aid {
     /// The line that a rider's body follows, and the way that the wall faces.
@@ -41,6 +43,7 @@ impl Route {
 }
 
 impl Landing {
+    /// Returns true if a body at this position is over the stop.
     pub fn is_under(&self, at: Vec3) -> bool {
         let local = (self.facing.inverse() * (at - self.at)).xz();
         local.abs().cmple(self.half_size + RADIUS / 2.0).all()
@@ -49,14 +52,19 @@ impl Landing {
     /// Returns the number of seconds until a body passes the edge. It is negative once the body
     /// has.
     pub fn time_to_edge(&self, at: Vec3, velocity: Vec3) -> f32 {
-        let [at, velocity] = [at - self.at, velocity].map(|v| (self.facing.inverse() * v).xz());
-        ((self.half_size - at * velocity.signum()) / velocity.abs().max(Vec2::splat(1e-3)))
-            .min_element()
+        let to_local = self.facing.inverse();
+        let offset = (to_local * (at - self.at)).xz();
+        let velocity = (to_local * velocity).xz();
+        let distances = self.half_size - offset * velocity.signum();
+        // A lower limit on the speed avoids a division by zero.
+        let speeds = velocity.abs().max(Vec2::splat(1e-3));
+        (distances / speeds).min_element()
     }
 }
 
 type Part<'a> = (&'a StopNumber, &'a Transform, Option<&'a JumpPad>, Has<RideWall>, Has<Rope>);
 
+/// The parts of the world that a runner looks at.
 #[derive(SystemParam)]
 pub(super) struct Scenery<'w, 's> {
     course: Res<'w, Course>,
@@ -64,6 +72,7 @@ pub(super) struct Scenery<'w, 's> {
 }
 
 impl Scenery<'_, '_> {
+    /// Returns the route as it is now, with whatever sizes Lagfair has given its parts.
     pub fn route(&self) -> Route {
         let landing = |stop: &crate::game::Stop| Landing {
             at: stop.at + Vec3::Y * HALF_HEIGHT,

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::widgets::{FAINT, GOLD, INK, SHADE, column, label};
+use super::widgets::{FAINT_TEXT, GOLD, PANEL_BACKGROUND, TEXT, column, label};
 use super::{Screen, board};
 use crate::game::{Phase, Run, SEGMENTS};
 
-const GO_S: f32 = 0.6;
+const GO_SHOWN_S: f32 = 0.6;
 
 #[derive(Component)]
 enum Readout {
@@ -19,7 +19,7 @@ enum Readout {
 struct Blackout;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Screen::Play), show).add_systems(Update, follow);
+    app.add_systems(OnEnter(Screen::Play), show).add_systems(Update, update_readouts);
 }
 
 fn centred(top: Val) -> impl Bundle {
@@ -50,16 +50,16 @@ fn show(mut commands: Commands, run: Res<Run>) {
         Node { width: percent(100), height: percent(100), ..default() },
         Blackout,
         children![
-            (corner, BackgroundColor(SHADE), standings),
-            (Readout::Timer, label("", 44.0, INK), centred(px(16))),
+            (corner, BackgroundColor(PANEL_BACKGROUND), standings),
+            (Readout::Timer, label("", 44.0, TEXT), centred(px(16))),
             (Readout::Countdown, label("", 120.0, GOLD), centred(percent(22))),
-            (label("R restart   M menu", 14.0, FAINT), centred(percent(95))),
-            (dot, BackgroundColor(INK.with_alpha(0.7))),
+            (label("R restart   M menu", 14.0, FAINT_TEXT), centred(percent(95))),
+            (dot, BackgroundColor(TEXT.with_alpha(0.7))),
         ],
     ));
 }
 
-fn follow(
+fn update_readouts(
     run: Res<Run>,
     mut readouts: Query<(&Readout, &mut Text)>,
     mut blackout: Single<&mut BackgroundColor, With<Blackout>>,
@@ -67,9 +67,9 @@ fn follow(
     blackout.set_if_neq(BackgroundColor(Color::BLACK.with_alpha(run.daze())));
     for (readout, mut text) in &mut readouts {
         text.set_if_neq(Text(match (readout, run.phase) {
-            (Readout::Timer, _) => board::clock(run.time.as_millis() as u32),
+            (Readout::Timer, _) => board::format_time(run.time.as_millis() as u32),
             (Readout::Countdown, Phase::Countdown) => run.wait_s.ceil().to_string(),
-            (Readout::Countdown, _) if run.time.as_secs_f32() < GO_S => "GO".to_owned(),
+            (Readout::Countdown, _) if run.time.as_secs_f32() < GO_SHOWN_S => "GO".to_owned(),
             (Readout::Countdown, _) => String::new(),
         }));
     }

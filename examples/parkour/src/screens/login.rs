@@ -4,7 +4,7 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use parkour_board::Credentials;
 
-use super::widgets::{FAINT, Focus, INK, button, control, gap, label, panel, title};
+use super::widgets::{FAINT_TEXT, Focus, TEXT, button, control, gap, label, panel, title};
 use super::{Action, Screen, board};
 use crate::records::Records;
 
@@ -27,12 +27,16 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(submit)
         .add_systems(OnEnter(Screen::Login), show)
         .add_systems(OnExit(Screen::Login), |mut typed: ResMut<Typed>| *typed = default())
-        .add_systems(Update, (take_keys, echo).chain());
+        .add_systems(Update, (type_into_field, show_fields).chain());
 }
 
 fn show(mut commands: Commands) {
     let field = |field: Field, caption: &'static str| {
-        control(Action::Type(field), (field, label("", 19.0, INK)), label(caption, 15.0, FAINT))
+        control(
+            Action::Type(field),
+            (field, label("", 19.0, TEXT)),
+            label(caption, 15.0, FAINT_TEXT),
+        )
     };
     commands.spawn((
         panel(Screen::Login),
@@ -51,7 +55,11 @@ fn show(mut commands: Commands) {
 
 /// Types into the field that has the focus. It reads keys on every screen, so that earlier ones are
 /// not typed when this screen opens.
-fn take_keys(mut keys: MessageReader<KeyboardInput>, focus: Res<Focus>, mut typed: ResMut<Typed>) {
+fn type_into_field(
+    mut keys: MessageReader<KeyboardInput>,
+    focus: Res<Focus>,
+    mut typed: ResMut<Typed>,
+) {
     for key in keys.read().filter(|key| key.state.is_pressed()) {
         let Some(Action::Type(field)) = **focus else { continue };
         let text = &mut typed.0[field as usize];
@@ -63,13 +71,19 @@ fn take_keys(mut keys: MessageReader<KeyboardInput>, focus: Res<Focus>, mut type
     }
 }
 
-fn echo(typed: Res<Typed>, focus: Res<Focus>, mut fields: Query<(&Field, &mut Text)>) {
+fn show_fields(typed: Res<Typed>, focus: Res<Focus>, mut fields: Query<(&Field, &mut Text)>) {
     for (&field, mut text) in &mut fields {
-        let typed = typed.0[field as usize].chars();
-        let end = typed.clone().skip(typed.count().saturating_sub(MAX_SHOWN_CHARS));
-        let caret = if **focus == Some(Action::Type(field)) { '_' } else { ' ' };
-        let shown = end.map(|c| if field == Field::Password { '*' } else { c }).chain([caret]);
-        text.set_if_neq(Text(shown.collect()));
+        let content = &typed.0[field as usize];
+        // A long text scrolls, so that its end stays in view.
+        let hidden_count = content.chars().count().saturating_sub(MAX_SHOWN_CHARS);
+        let mut shown: String = content
+            .chars()
+            .skip(hidden_count)
+            .map(|character| if field == Field::Password { '*' } else { character })
+            .collect();
+        let has_focus = **focus == Some(Action::Type(field));
+        shown.push(if has_focus { '_' } else { ' ' });
+        text.set_if_neq(Text(shown));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::widgets::{FAINT, GOLD, INK, button, control, gap, label, panel, row, title};
+use super::widgets::{FAINT_TEXT, GOLD, TEXT, button, control, gap, label, panel, row, title};
 use super::{Action, Screen, board};
 use crate::game::SEGMENTS;
 use crate::records::Records;
@@ -29,7 +29,7 @@ fn show_menu(mut commands: Commands, records: Res<Records>) {
     commands.spawn(panel(Screen::Menu)).with_children(|menu| {
         menu.spawn(title());
         for (segment, name) in SEGMENTS.iter().enumerate() {
-            let name = label(format!("{} {name}", segment + 1), 19.0, INK);
+            let name = label(format!("{} {name}", segment + 1), 19.0, TEXT);
             menu.spawn(control(Action::Play(segment), name, board::best(segment)));
         }
         menu.spawn(gap(10.0));
@@ -45,10 +45,10 @@ fn show_controls(mut commands: Commands) {
         list.spawn(label("CONTROLS", 42.0, GOLD));
         list.spawn(gap(10.0));
         for (action, key) in KEYS {
-            list.spawn((row(), children![label(action, 16.0, INK), label(key, 16.0, GOLD)]));
+            list.spawn((row(), children![label(action, 16.0, TEXT), label(key, 16.0, GOLD)]));
         }
         list.spawn(gap(10.0));
-        list.spawn(label(ADVICE, 15.0, FAINT));
+        list.spawn(label(ADVICE, 15.0, FAINT_TEXT));
         list.spawn(gap(10.0));
         list.spawn(button(Action::Show(Screen::Menu), "Back", ""));
     });

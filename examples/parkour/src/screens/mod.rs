@@ -9,7 +9,7 @@ mod widgets;
 
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
-use parkour_board::Refusal;
+use parkour_board::BoardError;
 
 use crate::game::{COUNTDOWN_S, Phase, Run, StartRun};
 use crate::records::{Outcome, Records};
@@ -48,21 +48,29 @@ enum Action {
 
 /// Adds the screens. [`Records`] must be there already.
 pub fn plugin(app: &mut App) {
-    let is_known = app.world().resource::<Records>().view.name.is_some();
+    let is_logged_in = app.world().resource::<Records>().view.name.is_some();
     let in_a_run = in_state(Screen::Play).or_else(in_state(Screen::Results));
-    let is_free = || not(resource_exists::<Supervised>);
-    app.insert_state(if is_known { Screen::Menu } else { Screen::Login })
+    let is_unsupervised = || not(resource_exists::<Supervised>);
+    app.insert_state(if is_logged_in { Screen::Menu } else { Screen::Login })
         .add_plugins((widgets::plugin, board::plugin, login::plugin, menu::plugin, hud::plugin))
-        .add_observer(act)
+        .add_observer(perform_action)
         .add_observer(|_: On<StartRun>, mut screen: ResMut<NextState<Screen>>| {
             screen.set(Screen::Play);
         })
         .add_systems(OnEnter(Screen::Results), results::show)
-        .add_systems(Update, (follow_game, shortcuts.run_if(in_a_run)).chain().run_if(is_free()))
-        .add_systems(Update, hold_cursor.run_if(state_changed::<Screen>));
+        .add_systems(
+            Update,
+            (switch_screen, shortcuts.run_if(in_a_run)).chain().run_if(is_unsupervised()),
+        )
+        .add_systems(Update, grab_cursor_during_play.run_if(state_changed::<Screen>));
 }
 
-fn act(action: On<Action>, mut commands: Commands, records: Res<Records>, mut run: ResMut<Run>) {
+fn perform_action(
+    action: On<Action>,
+    mut commands: Commands,
+    records: Res<Records>,
+    mut run: ResMut<Run>,
+) {
     match *action {
         Action::Play(segment) => commands.trigger(StartRun { segment, countdown_s: COUNTDOWN_S }),
         Action::Show(screen) => {
@@ -75,19 +83,20 @@ fn act(action: On<Action>, mut commands: Commands, records: Res<Records>, mut ru
     }
 }
 
-fn follow_game(
+/// Changes the screen when the player has logged in, has been logged out or has finished a run.
+fn switch_screen(
     screen: Res<State<Screen>>,
     mut next: ResMut<NextState<Screen>>,
     records: Res<Records>,
     outcome: Option<Res<Outcome>>,
 ) {
     let view = &records.view;
-    let is_in = view.name.is_some() && view.trouble != Some(Refusal::SessionEnded);
+    let is_logged_in = view.name.is_some() && view.error != Some(BoardError::SessionEnded);
     match screen.get() {
-        Screen::Login if is_in && !view.is_entering && view.trouble.is_none() => {
+        Screen::Login if is_logged_in && !view.is_logging_in && view.error.is_none() => {
             next.set(Screen::Menu);
         }
-        Screen::Menu if !is_in => next.set(Screen::Login),
+        Screen::Menu if !is_logged_in => next.set(Screen::Login),
         Screen::Play if outcome.is_some_and(|outcome| outcome.is_changed()) => {
             next.set(Screen::Results);
         }
@@ -103,7 +112,7 @@ fn shortcuts(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, run: Res<R
     }
 }
 
-fn hold_cursor(screen: Res<State<Screen>>, mut cursor: Single<&mut CursorOptions>) {
+fn grab_cursor_during_play(screen: Res<State<Screen>>, mut cursor: Single<&mut CursorOptions>) {
     cursor.visible = *screen != Screen::Play;
     cursor.grab_mode = if cursor.visible { CursorGrabMode::None } else { CursorGrabMode::Locked };
 }

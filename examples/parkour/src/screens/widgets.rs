@@ -2,23 +2,25 @@
 
 use bevy::prelude::*;
 
+use super::login::Field;
 use super::{Action, Screen};
 
-pub(super) const INK: Color = Color::srgb(0.93, 0.94, 0.98);
-pub(super) const FAINT: Color = Color::srgb(0.62, 0.65, 0.76);
+pub(super) const TEXT: Color = Color::srgb(0.93, 0.94, 0.98);
+pub(super) const FAINT_TEXT: Color = Color::srgb(0.62, 0.65, 0.76);
 pub(super) const GOLD: Color = Color::srgb(1.0, 0.82, 0.25);
 pub(super) const GOOD: Color = Color::srgb(0.4, 0.95, 0.65);
 pub(super) const BAD: Color = Color::srgb(1.0, 0.52, 0.48);
-pub(super) const SHADE: Color = Color::srgba(0.03, 0.03, 0.08, 0.88);
-const RESTING: Color = Color::srgba(0.3, 0.32, 0.5, 0.16);
-const LIT: Color = Color::srgba(0.45, 0.42, 0.5, 0.3);
+pub(super) const PANEL_BACKGROUND: Color = Color::srgba(0.03, 0.03, 0.08, 0.88);
+const CONTROL_BACKGROUND: Color = Color::srgba(0.3, 0.32, 0.5, 0.16);
+const FOCUSED_BACKGROUND: Color = Color::srgba(0.45, 0.42, 0.5, 0.3);
 
 /// The control that Enter and typing go to. With none, it is the screen's first.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub(super) struct Focus(Option<Action>);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Focus>().add_systems(Update, (point, navigate, highlight).chain());
+    app.init_resource::<Focus>()
+        .add_systems(Update, (handle_pointer, handle_keys, highlight).chain());
 }
 
 pub(super) fn label(text: impl Into<String>, size: f32, colour: Color) -> impl Bundle {
@@ -37,7 +39,7 @@ pub(super) fn gap(height: f32) -> Node {
     Node { height: px(height), ..default() }
 }
 
-/// A band down the left of the window, which lasts as long as its screen.
+/// Returns a panel down the left of the window, which lasts as long as its screen.
 pub(super) fn panel(screen: Screen) -> impl Bundle {
     let node = Node {
         width: px(470),
@@ -46,19 +48,19 @@ pub(super) fn panel(screen: Screen) -> impl Bundle {
         justify_content: JustifyContent::Center,
         ..column(8.0)
     };
-    (Name::new("Screen"), DespawnOnExit(screen), node, BackgroundColor(SHADE))
+    (Name::new("Screen"), DespawnOnExit(screen), node, BackgroundColor(PANEL_BACKGROUND))
 }
 
 pub(super) fn title() -> impl Bundle {
     let lines = children![
         label("PARKOUR ESCAPE", 42.0, GOLD),
-        label("Climb out of the crystal mine.", 16.0, FAINT),
+        label("Climb out of the crystal mine.", 16.0, FAINT_TEXT),
         gap(18.0),
     ];
     (column(4.0), lines)
 }
 
-/// Something to pick, with text at its left and at its right.
+/// Returns a control that triggers `action`, with text at its left and at its right.
 pub(super) fn control(action: Action, left: impl Bundle, right: impl Bundle) -> impl Bundle {
     let node = Node {
         padding: UiRect::axes(px(14), px(10)),
@@ -71,10 +73,11 @@ pub(super) fn control(action: Action, left: impl Bundle, right: impl Bundle) -> 
 }
 
 pub(super) fn button(action: Action, text: &str, note: &str) -> impl Bundle + use<> {
-    control(action, label(text.to_owned(), 19.0, INK), label(note.to_owned(), 15.0, FAINT))
+    control(action, label(text.to_owned(), 19.0, TEXT), label(note.to_owned(), 15.0, FAINT_TEXT))
 }
 
-fn point(
+/// Focuses the control under the pointer, and triggers one that is clicked.
+fn handle_pointer(
     mut commands: Commands,
     touched: Query<(Ref<Interaction>, &Action), Changed<Interaction>>,
     mut focus: ResMut<Focus>,
@@ -93,7 +96,8 @@ fn point(
     }
 }
 
-fn navigate(
+/// Moves the focus with Tab and the arrow keys, and triggers the focused control with Enter.
+fn handle_keys(
     mut commands: Commands,
     keys: Res<ButtonInput<KeyCode>>,
     panels: Query<Entity, With<DespawnOnExit<Screen>>>,
@@ -102,26 +106,28 @@ fn navigate(
 ) {
     let parts = panels.iter().flat_map(|panel| children.iter_descendants_depth_first(panel));
     let order: Vec<Action> = actions.iter_many(parts).copied().collect();
-    let at = order.iter().position(|&action| Some(action) == **focus).unwrap_or(0);
-    let is_shifted = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
-    let tabs = keys.just_pressed(KeyCode::Tab);
-    let enters = keys.any_just_pressed([KeyCode::Enter, KeyCode::NumpadEnter]);
-    let step = match order.get(at) {
-        None => return **focus = None,
-        _ if keys.just_pressed(KeyCode::ArrowUp) || (tabs && is_shifted) => order.len() - 1,
-        _ if keys.just_pressed(KeyCode::ArrowDown) || tabs => 1,
-        Some(Action::Type(super::login::Field::Name)) if enters => 1,
-        Some(&action) if enters => {
-            commands.trigger(if matches!(action, Action::Type(_)) {
-                Action::LogIn
-            } else {
-                action
-            });
-            0
+    if order.is_empty() {
+        **focus = None;
+        return;
+    }
+    let mut index = order.iter().position(|&action| Some(action) == **focus).unwrap_or(0);
+    let is_shift_held = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+    let pressed_tab = keys.just_pressed(KeyCode::Tab);
+    let previous = (index + order.len() - 1) % order.len();
+    let next = (index + 1) % order.len();
+
+    if keys.just_pressed(KeyCode::ArrowUp) || (pressed_tab && is_shift_held) {
+        index = previous;
+    } else if keys.just_pressed(KeyCode::ArrowDown) || pressed_tab {
+        index = next;
+    } else if keys.any_just_pressed([KeyCode::Enter, KeyCode::NumpadEnter]) {
+        match order[index] {
+            Action::Type(Field::Name) => index = next,
+            Action::Type(Field::Password) => commands.trigger(Action::LogIn),
+            action => commands.trigger(action),
         }
-        Some(_) => 0,
-    };
-    **focus = Some(order[(at + step) % order.len()]);
+    }
+    **focus = Some(order[index]);
 }
 
 fn highlight(
@@ -129,8 +135,12 @@ fn highlight(
     mut controls: Query<(&Action, &mut BackgroundColor, &mut BorderColor)>,
 ) {
     for (&action, mut background, mut border) in &mut controls {
-        let is_lit = Some(action) == **focus;
-        background.set_if_neq(BackgroundColor(if is_lit { LIT } else { RESTING }));
-        border.set_if_neq(BorderColor::all(if is_lit { GOLD } else { Color::NONE }));
+        let is_focused = Some(action) == **focus;
+        background.set_if_neq(BackgroundColor(if is_focused {
+            FOCUSED_BACKGROUND
+        } else {
+            CONTROL_BACKGROUND
+        }));
+        border.set_if_neq(BorderColor::all(if is_focused { GOLD } else { Color::NONE }));
     }
 }

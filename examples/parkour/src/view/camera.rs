@@ -1,16 +1,32 @@
-//! The climber's eyes, which drift around the shaft behind the menus.
+//! The camera. It shows the climber's view during a run, and circles the shaft behind the menus.
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 
-use super::GLOOM;
+use super::FOG_COLOUR;
 use crate::game::{Climber, Footing, Intent, Motion, Phase, Run};
 
 const EYES: Vec3 = Vec3::new(0.0, 0.72, 0.0);
 /// The vertical field of view, in radians.
 const FIELD_OF_VIEW: f32 = 1.25;
+/// How far the view rolls during a wall ride, in radians.
 const WALL_LEAN: f32 = 0.2;
+/// How far the camera dips on landing, in metres for each m/s of the fall.
+const DIP_PER_SPEED: f32 = 0.035;
+const MAX_DIP: f32 = 0.5;
+/// How much the field of view widens, in radians for each m/s of horizontal speed.
+const WIDENING_PER_SPEED: f32 = 0.012;
+/// After a finish, the view turns to the middle of the shaft, this many metres higher up.
+const FINISH_LOOK_HEIGHT: f32 = 9.0;
+const MENU_ORBIT_S: f32 = 180.0;
+
+// The decay rates, per second, at which each movement eases toward its goal.
+const ROLL_RATE: f32 = 9.0;
+const WIDENING_RATE: f32 = 6.0;
+const DIP_RATE: f32 = 24.0;
+const DIP_RECOVERY_RATE: f32 = 11.0;
+const FINISH_TURN_RATE: f32 = 1.2;
 
 /// The camera's small movements, which give a sense of weight and speed.
 #[derive(Component, Default)]
@@ -32,7 +48,7 @@ pub(super) fn spawn(mut commands: Commands) {
         Tonemapping::AcesFitted,
         Bloom::NATURAL,
         DistanceFog {
-            color: GLOOM,
+            color: FOG_COLOUR,
             falloff: FogFalloff::Exponential { density: 0.016 },
             ..default()
         },
@@ -55,26 +71,29 @@ pub(super) fn follow(
         _ => 0.0,
     };
     if motion.footing == Footing::Ground {
-        sway.dip_goal += (sway.falling_speed * 0.035).min(0.5);
+        sway.dip_goal += (sway.falling_speed * DIP_PER_SPEED).min(MAX_DIP);
     }
     sway.falling_speed = (-motion.velocity.y).max(0.0);
-    sway.roll.smooth_nudge(&lean, 9.0, seconds);
-    sway.widening.smooth_nudge(&(motion.velocity.xz().length() * 0.012), 6.0, seconds);
+    sway.roll.smooth_nudge(&lean, ROLL_RATE, seconds);
+    let widening = motion.velocity.xz().length() * WIDENING_PER_SPEED;
+    sway.widening.smooth_nudge(&widening, WIDENING_RATE, seconds);
     let Sway { dip, dip_goal, .. } = &mut *sway;
-    dip_goal.smooth_nudge(&0.0, 11.0, seconds);
-    dip.smooth_nudge(dip_goal, 24.0, seconds);
+    dip_goal.smooth_nudge(&0.0, DIP_RECOVERY_RATE, seconds);
+    dip.smooth_nudge(dip_goal, DIP_RATE, seconds);
 
     if let Projection::Perspective(lens) = &mut *projection {
         lens.fov = FIELD_OF_VIEW + sway.widening;
     }
-    let eyes =
-        Transform::from_translation(climber.shown_at(body, &steps) + EYES - Vec3::Y * sway.dip);
+    let eyes = Transform::from_translation(
+        climber.interpolated_position(body, &steps) + EYES - Vec3::Y * sway.dip,
+    );
     *pose = match run.phase {
-        Phase::Idle => drifting(time.elapsed_secs_wrapped()),
+        Phase::Idle => menu_pose(time.elapsed_secs_wrapped()),
         Phase::Finished => {
-            let way_out = eyes.looking_at(Vec3::Y * (eyes.translation.y + 9.0), Vec3::Y);
+            let way_out =
+                eyes.looking_at(Vec3::Y * (eyes.translation.y + FINISH_LOOK_HEIGHT), Vec3::Y);
             let mut turning = eyes.with_rotation(pose.rotation);
-            turning.rotation.smooth_nudge(&way_out.rotation, 1.2, seconds);
+            turning.rotation.smooth_nudge(&way_out.rotation, FINISH_TURN_RATE, seconds);
             turning
         }
         Phase::Countdown | Phase::Running => {
@@ -84,8 +103,8 @@ pub(super) fn follow(
 }
 
 /// Returns the camera's pose behind the menus, which circles the shaft once in three minutes.
-fn drifting(seconds: f32) -> Transform {
-    let angle = seconds * std::f32::consts::TAU / 180.0;
+fn menu_pose(seconds: f32) -> Transform {
+    let angle = seconds * std::f32::consts::TAU / MENU_ORBIT_S;
     let turn = Quat::from_rotation_y(angle);
     let height = 13.0 - 7.0 * ops::cos(angle);
     Transform::from_translation(turn * Vec3::new(25.5, height, 1.0))

@@ -1,7 +1,7 @@
 //! How the game looks. Every mesh and material is made here, and the rules read none of it.
 
 mod camera;
-mod facets;
+mod mesh_builder;
 mod mine;
 mod props;
 mod ropes;
@@ -9,31 +9,31 @@ mod ropes;
 use bevy::prelude::*;
 
 /// The colour of the fog and the background.
-const GLOOM: Color = Color::srgb(0.1, 0.09, 0.2);
+const FOG_COLOUR: Color = Color::srgb(0.1, 0.09, 0.2);
 
 /// Draws the game.
 pub fn plugin(app: &mut App) {
-    // The rules build the course with no thought of being seen.
+    // The rules spawn entities without `Visibility`, which the parents of meshes need.
     app.register_required_components::<Transform, Visibility>()
-        .insert_resource(ClearColor(GLOOM))
+        .insert_resource(ClearColor(FOG_COLOUR))
         .insert_resource(GlobalAmbientLight {
             color: Color::srgb(0.62, 0.64, 1.0),
             brightness: 520.0,
             ..default()
         })
         .add_systems(Startup, (camera::spawn, mine::build))
-        .add_systems(PostStartup, (props::dress, ropes::dress))
+        .add_systems(PostStartup, (props::add_meshes, ropes::add_meshes))
         .add_systems(Update, (camera::follow, ropes::swing));
 }
 
 /// Makes meshes and materials.
 #[derive(bevy::ecs::system::SystemParam)]
-struct Workshop<'w> {
+struct AssetFactory<'w> {
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<StandardMaterial>>,
 }
 
-impl Workshop<'_> {
+impl AssetFactory<'_> {
     fn mesh(&mut self, mesh: impl Into<Mesh>) -> Mesh3d {
         Mesh3d(self.meshes.add(mesh))
     }
@@ -56,6 +56,6 @@ impl Workshop<'_> {
     }
 }
 
-fn lamp(color: Color, intensity: f32, range: f32) -> PointLight {
+fn point_light(color: Color, intensity: f32, range: f32) -> PointLight {
     PointLight { color, intensity, range, ..default() }
 }

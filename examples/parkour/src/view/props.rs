@@ -1,13 +1,13 @@
-//! Platforms, pads, checkpoints and walls. Each part is a child of what it dresses, and so follows
-//! its size.
+//! The meshes of platforms, pads, checkpoints and walls. Each mesh is a descendant of the entity
+//! that it shows, and so follows that entity's size.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, SQRT_2};
 
 use bevy::ecs::relationship::RelatedSpawnerCommands;
 use bevy::prelude::*;
 
-use super::facets::{Facets, ring};
-use super::{Workshop, lamp};
+use super::mesh_builder::{MeshBuilder, ring};
+use super::{AssetFactory, point_light};
 use crate::game::{Checkpoint, Course, Platform, RideWall, Stop, StopKind, StopNumber, THICKNESS};
 
 const LANTERN: Color = Color::srgb(1.0, 0.6, 0.32);
@@ -21,36 +21,39 @@ const TOP: f32 = THICKNESS / 2.0;
 type Parts<'a> = RelatedSpawnerCommands<'a, ChildOf>;
 type IsStop = Or<(With<Platform>, With<Checkpoint>)>;
 
-pub(super) fn dress(
+pub(super) fn add_meshes(
     mut commands: Commands,
     stops: Query<(Entity, &StopNumber), IsStop>,
     walls: Query<Entity, With<RideWall>>,
     course: Res<Course>,
-    mut shop: Workshop,
+    mut assets: AssetFactory,
 ) {
-    let mut look = |entity: Entity, make: &mut dyn FnMut(&mut Parts)| {
+    let mut add_children = |entity: Entity, make: &mut dyn FnMut(&mut Parts)| {
         let group = (Name::new("Look"), Transform::default());
         commands.spawn((group, ChildOf(entity))).with_children(make);
     };
     for (entity, &StopNumber(number)) in &stops {
-        look(entity, &mut |parts| stop(parts, &mut shop, number, &course.stops[number]));
+        add_children(entity, &mut |parts| {
+            spawn_stop(parts, &mut assets, number, &course.stops[number])
+        });
     }
     for entity in &walls {
-        look(entity, &mut |parts| wall(parts, &mut shop));
+        add_children(entity, &mut |parts| spawn_wall(parts, &mut assets));
     }
 }
 
-fn stop(parts: &mut Parts, shop: &mut Workshop, number: usize, stop: &Stop) {
+/// Spawns a stop's rock and glowing rim, and the lantern, rings or gate that shows its kind.
+fn spawn_stop(parts: &mut Parts, assets: &mut AssetFactory, number: usize, stop: &Stop) {
     let half = stop.size / 2.0;
     let colour = match stop.kind {
         StopKind::Ledge => LANTERN,
         StopKind::Pad => PAD,
         StopKind::Checkpoint => CHECKPOINT,
     };
-    let glow = shop.glowing(colour, 2.5);
-    let iron = shop.matte(IRON);
-    parts.spawn((shop.mesh(boulder(number, half)), shop.matte(STONE)));
-    let rim = shop.mesh(Cuboid::new(stop.size, 0.05, 0.05));
+    let glow = assets.glowing(colour, 2.5);
+    let iron = assets.matte(IRON);
+    parts.spawn((assets.mesh(boulder(number, half)), assets.matte(STONE)));
+    let rim = assets.mesh(Cuboid::new(stop.size, 0.05, 0.05));
     for side in 0..4u8 {
         let turn = Transform::from_rotation(Quat::from_rotation_y(FRAC_PI_2 * f32::from(side)));
         parts.spawn((rim.clone(), glow.clone(), turn * Transform::from_xyz(0.0, TOP, half)));
@@ -58,40 +61,40 @@ fn stop(parts: &mut Parts, shop: &mut Workshop, number: usize, stop: &Stop) {
     let at = |x: f32, y: f32, z: f32| Transform::from_xyz(x, TOP + y, z);
     match stop.kind {
         StopKind::Ledge => {
-            // On the outside of the turn, where nobody runs.
+            // The lantern stands on the outside of the turn, where nobody runs.
             let x = half - 0.15;
             let z = x;
-            parts.spawn((shop.mesh(Cylinder::new(0.035, 1.0)), iron.clone(), at(x, 0.5, z)));
+            parts.spawn((assets.mesh(Cylinder::new(0.035, 1.0)), iron.clone(), at(x, 0.5, z)));
             parts.spawn((
-                shop.mesh(Cuboid::new(0.17, 0.26, 0.17)),
-                shop.glowing(colour, 14.0),
+                assets.mesh(Cuboid::new(0.17, 0.26, 0.17)),
+                assets.glowing(colour, 14.0),
                 at(x, 1.13, z),
             ));
-            parts.spawn((shop.mesh(Cone::new(0.18, 0.14)), iron, at(x, 1.33, z)));
-            parts.spawn((lamp(colour, 110_000.0, 7.0), at(x - 0.3, 1.6, z - 0.3)));
+            parts.spawn((assets.mesh(Cone::new(0.18, 0.14)), iron, at(x, 1.33, z)));
+            parts.spawn((point_light(colour, 110_000.0, 7.0), at(x - 0.3, 1.6, z - 0.3)));
         }
         StopKind::Pad => {
             for share in [0.25, 0.5, 0.75] {
-                let circle = shop.mesh(Torus { minor_radius: 0.04, major_radius: half * share });
+                let circle = assets.mesh(Torus { minor_radius: 0.04, major_radius: half * share });
                 parts.spawn((circle, glow.clone(), at(0.0, 0.0, 0.0)));
             }
-            parts.spawn((lamp(colour, 120_000.0, 7.0), at(0.0, 1.2, 0.0)));
+            parts.spawn((point_light(colour, 120_000.0, 7.0), at(0.0, 1.2, 0.0)));
         }
         StopKind::Checkpoint => {
             let gate = Torus { minor_radius: 0.09, major_radius: half }.mesh().major_resolution(48);
             let upright = at(0.0, 1.3, 0.0).with_rotation(Quat::from_rotation_x(FRAC_PI_2));
-            parts.spawn((shop.mesh(gate), shop.glowing(colour, 2.5), upright));
-            parts.spawn((lamp(colour, 260_000.0, 11.0), at(0.0, 2.6, 0.0)));
+            parts.spawn((assets.mesh(gate), assets.glowing(colour, 2.5), upright));
+            parts.spawn((point_light(colour, 260_000.0, 11.0), at(0.0, 2.6, 0.0)));
         }
     }
 }
 
-/// A square slab, as solid as it looks, over a spur of rock that is only for show.
-fn boulder(number: usize, half: f32) -> Facets {
-    let mut facets = Facets::new(number as u32);
+/// Builds a square slab that matches the collider, over a spur of rock that has none.
+fn boulder(number: usize, half: f32) -> MeshBuilder {
+    let mut builder = MeshBuilder::new(number as u32);
     let corner = half * SQRT_2;
     let mut spur = ring(4, corner * 0.6, -TOP - half * 0.35);
-    facets.roughen(&mut spur, half * 0.15);
+    builder.roughen(&mut spur, half * 0.15);
     let rings = [
         ring(4, 0.0, -TOP - half * 0.9),
         spur,
@@ -99,15 +102,16 @@ fn boulder(number: usize, half: f32) -> Facets {
         ring(4, corner, TOP),
         ring(4, 0.0, TOP),
     ];
-    facets.skin(&rings, Transform::from_rotation(Quat::from_rotation_y(FRAC_PI_4)), 0.72);
-    facets
+    builder.join_rings(&rings, Transform::from_rotation(Quat::from_rotation_y(FRAC_PI_4)), 0.72);
+    builder
 }
 
-fn wall(parts: &mut Parts, shop: &mut Workshop) {
+/// Spawns a wall, with glowing chevrons and edges.
+fn spawn_wall(parts: &mut Parts, assets: &mut AssetFactory) {
     let size = RideWall::SIZE;
-    parts.spawn((shop.mesh(Cuboid::from_size(size)), shop.matte(Color::srgb(0.13, 0.2, 0.42))));
-    let glow = shop.glowing(WALL, 5.0);
-    let stroke = shop.mesh(Cuboid::new(size.x + 0.04, 1.2, 0.12));
+    parts.spawn((assets.mesh(Cuboid::from_size(size)), assets.matte(Color::srgb(0.13, 0.2, 0.42))));
+    let glow = assets.glowing(WALL, 5.0);
+    let stroke = assets.mesh(Cuboid::new(size.x + 0.04, 1.2, 0.12));
     for ahead in [-3.2, -1.6, 0.0, 1.6, 3.2] {
         for side in [-1.0, 1.0] {
             let slant = Quat::from_rotation_x(side * FRAC_PI_4);
@@ -115,7 +119,7 @@ fn wall(parts: &mut Parts, shop: &mut Workshop) {
             parts.spawn((stroke.clone(), glow.clone(), pose));
         }
     }
-    let edge = shop.mesh(Cuboid::from_size(size.with_y(0.04) + 0.04));
+    let edge = assets.mesh(Cuboid::from_size(size.with_y(0.04) + 0.04));
     for side in [-0.5, 0.5] {
         parts.spawn((edge.clone(), glow.clone(), Transform::from_xyz(0.0, side * size.y, 0.0)));
     }

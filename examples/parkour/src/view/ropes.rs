@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Workshop, lamp};
+use super::{AssetFactory, point_light};
 use crate::game::{Climber, Footing, HAND, Motion, Rope, SHAFT_RADIUS};
 
 const KNOT: Color = Color::srgb(1.0, 0.25, 0.2);
@@ -18,23 +18,24 @@ pub(super) struct Cord {
     velocity: Vec3,
 }
 
+/// The position of a rope's end while it hangs straight down.
 const AT_REST: Vec3 = Vec3::new(0.0, -Rope::LENGTH, 0.0);
 
-pub(super) fn dress(
+pub(super) fn add_meshes(
     mut commands: Commands,
     ropes: Query<(Entity, &Transform), With<Rope>>,
-    mut shop: Workshop,
+    mut assets: AssetFactory,
 ) {
-    let hemp = shop.glowing(Color::srgb(0.7, 0.5, 0.3), 0.4);
-    let timber = shop.matte(Color::srgb(0.4, 0.26, 0.16));
-    let line = shop.mesh(Cylinder::new(0.035, Rope::LENGTH));
-    let knot = shop.mesh(Sphere::new(0.13));
-    let glow = shop.glowing(KNOT, 4.0);
+    let hemp = assets.glowing(Color::srgb(0.7, 0.5, 0.3), 0.4);
+    let timber = assets.matte(Color::srgb(0.4, 0.26, 0.16));
+    let line = assets.mesh(Cylinder::new(0.035, Rope::LENGTH));
+    let knot = assets.mesh(Sphere::new(0.13));
+    let glow = assets.glowing(KNOT, 4.0);
     for (rope, pose) in &ropes {
         let to_rock = SHAFT_RADIUS + 3.0 - pose.translation.xz().length();
         let beam = (
             Name::new("Beam"),
-            shop.mesh(Cuboid::new(to_rock + 0.8, 0.45, 0.45)),
+            assets.mesh(Cuboid::new(to_rock + 0.8, 0.45, 0.45)),
             timber.clone(),
             Transform::from_xyz(to_rock / 2.0 - 0.4, 0.2, 0.0),
         );
@@ -45,7 +46,7 @@ pub(super) fn dress(
             children![
                 (line.clone(), hemp.clone(), Transform::from_translation(AT_REST / 2.0)),
                 (knot.clone(), glow.clone(), Transform::from_translation(AT_REST)),
-                (lamp(KNOT, 40_000.0, 5.0), Transform::from_translation(AT_REST * 0.95)),
+                (point_light(KNOT, 40_000.0, 5.0), Transform::from_translation(AT_REST * 0.95)),
             ],
         );
         commands.entity(rope).with_child(beam).with_child(cord);
@@ -59,10 +60,10 @@ pub(super) fn swing(
     (time, steps): (Res<Time>, Res<Time<Fixed>>),
 ) {
     let (body, climber, motion) = *climber;
-    // Ahead and to the right, where the eyes can see it.
+    // The rope is drawn to a point ahead and to the right, where the camera can see it.
     let ahead = motion.velocity.with_y(0.0).normalize_or_zero();
     let grip = HAND * 0.6 + ahead * 1.1 + ahead.cross(Vec3::Y) * 0.5;
-    let hand = climber.shown_at(body, &steps) + grip;
+    let hand = climber.interpolated_position(body, &steps) + grip;
     for (mut cord, mut pose, parent) in &mut cords {
         let Ok(rope) = ropes.get(parent.parent()) else { continue };
         if matches!(motion.footing, Footing::Rope { anchor, .. } if anchor == rope.translation()) {

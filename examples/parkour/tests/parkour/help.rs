@@ -1,3 +1,5 @@
+//! How the shipped profile changes the game.
+
 use bevy::prelude::*;
 use parkour::game::Movement;
 
@@ -15,7 +17,8 @@ fn the_rules_know_nothing_of_latency() {
 #[test]
 fn the_shipped_profile_reaches_the_game_and_leaves_it_as_it_was() {
     let mut game = Game::new().helped_as_at(150.0).running(0);
-    let (ledge, usual) = (game.pose("Ledge 1").scale, Movement::default());
+    let ledge = game.pose("Ledge 1").scale;
+    let usual = Movement::default();
     assert!(ledge.x > 1.2 && ledge.z == ledge.x && ledge.y == 1.0, "{ledge}");
     assert!(game.0.world().resource::<Movement>().air_control > 1.2 * usual.air_control);
     assert!(game.catches_from(1.5));

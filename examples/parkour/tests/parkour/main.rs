@@ -15,7 +15,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_lagfair::prelude::*;
 use parkour::game::{self, Climber, Course, HALF_HEIGHT, Motion, Run, StartRun};
 
-/// Each frame is one step.
+/// The game under test. Each of its frames is exactly one step of the rules.
 struct Game(App);
 
 impl Game {
@@ -25,7 +25,8 @@ impl Game {
 
     fn with(more: impl FnOnce(&mut App)) -> Self {
         let mut lagfair = LagfairPlugin::default().in_development();
-        (lagfair.settings.probe_port, lagfair.settings.editor_port) = (None, None);
+        lagfair.settings.probe_port = None;
+        lagfair.settings.editor_port = None;
         let step = Duration::from_secs(1) / game::STEPS_PER_SECOND;
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, InputPlugin, TransformPlugin, game::plugin, lagfair))
@@ -52,19 +53,21 @@ impl Game {
     }
 
     fn wait(&mut self, frames: u32) {
-        (0..frames).for_each(|_| self.0.update());
+        for _ in 0..frames {
+            self.0.update();
+        }
     }
 
-    /// How many frames it took.
+    /// Runs frames until the condition holds, and returns how many that took.
     #[track_caller]
-    fn until(&mut self, holds: impl Fn(&mut Self) -> bool) -> u32 {
+    fn wait_until(&mut self, condition: impl Fn(&mut Self) -> bool) -> u32 {
         for frame in 0..600 {
-            if holds(self) {
+            if condition(self) {
                 return frame;
             }
             self.wait(1);
         }
-        panic!("it never happened")
+        panic!("the condition never held")
     }
 
     fn key(&mut self, key: KeyCode, pressed: bool) {
@@ -85,22 +88,28 @@ impl Game {
         self.0.world().resource::<Course>().clone()
     }
 
-    fn climber(&mut self) -> (Vec3, Motion) {
-        let mut query = self.0.world_mut().query::<(&Transform, &Motion)>();
-        let (transform, motion) = query.single(self.0.world()).unwrap();
-        (transform.translation, *motion)
+    fn position(&mut self) -> Vec3 {
+        let mut query = self.0.world_mut().query_filtered::<&Transform, With<Climber>>();
+        query.single(self.0.world()).unwrap().translation
     }
 
-    fn put(&mut self, at: Vec3, velocity: Vec3) {
+    fn motion(&mut self) -> Motion {
+        let mut query = self.0.world_mut().query::<&Motion>();
+        *query.single(self.0.world()).unwrap()
+    }
+
+    /// Puts the climber in the air, at this position and with this velocity.
+    fn teleport(&mut self, at: Vec3, velocity: Vec3) {
         let mut query =
             self.0.world_mut().query_filtered::<(&mut Transform, &mut Motion), With<Climber>>();
         let (mut transform, mut motion) = query.single_mut(self.0.world_mut()).unwrap();
         motion.throw(0.0);
-        (transform.translation, motion.velocity) = (at, velocity);
+        transform.translation = at;
+        motion.velocity = velocity;
     }
 
     fn drop_onto(&mut self, stop: usize) {
-        self.put(self.course().stops[stop].at + Vec3::Y * (HALF_HEIGHT + 0.08), Vec3::ZERO);
+        self.teleport(self.course().stops[stop].at + Vec3::Y * (HALF_HEIGHT + 0.08), Vec3::ZERO);
         self.wait(5);
     }
 
@@ -109,23 +118,23 @@ impl Game {
         *query.iter(self.0.world()).find(|(each, _)| each.as_str() == name).unwrap().1
     }
 
-    /// Whether a jump still works this long after running off the first checkpoint.
+    /// Returns true if a jump still works this many frames after running off the first checkpoint.
     fn jumps_late(mut self, frames: u32) -> bool {
         self.key(KeyCode::KeyS, true);
-        self.until(|game| game.climber().1.footing == game::Footing::Air);
+        self.wait_until(|game| game.motion().footing == game::Footing::Air);
         self.wait(frames - 1);
         self.tap(game::JUMP);
-        self.climber().1.velocity.y > 0.0
+        self.motion().velocity.y > 0.0
     }
 
-    /// Whether the first rope is caught by a hand this far below its knot.
+    /// Returns true if the first rope is caught by a hand this far below its knot.
     fn catches_from(&mut self, below: f32) -> bool {
         self.drop_onto(9);
         let rope = self.pose("Rope 10");
         let knot = rope.translation - Vec3::Y * game::Rope::LENGTH;
-        self.put(knot - game::HAND - Vec3::Y * below, rope.forward() * 8.0);
+        self.teleport(knot - game::HAND - Vec3::Y * below, rope.forward() * 8.0);
         self.key(game::GRAB, true);
         self.wait(1);
-        matches!(self.climber().1.footing, game::Footing::Rope { .. })
+        matches!(self.motion().footing, game::Footing::Rope { .. })
     }
 }

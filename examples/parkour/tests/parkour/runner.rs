@@ -1,13 +1,17 @@
+//! The simulated runner, through the trial protocol.
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-/// The greeting, then a reply to each trial.
+/// Plays trials, and returns the runner's greeting followed by its reply to each.
 fn play(mut runner: Command, trials: &[Value]) -> Vec<Value> {
     let mut child = runner.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
-    trials.iter().for_each(|trial| writeln!(input, "{trial}").unwrap());
+    for trial in trials {
+        writeln!(input, "{trial}").unwrap();
+    }
     drop(input);
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success());
@@ -36,8 +40,8 @@ fn a_runner_finishes_each_segment_by_keys_and_mouse() {
 #[test]
 fn a_round_does_not_depend_on_the_one_before() {
     let helped = trial(3, 120, json!({"platforms": 1.5, "rope_grab": 2}));
-    let said = play(runner(), &[helped.clone(), trial(4, 60, json!({})), helped]);
-    assert!(said[1] == said[3] && said[1] != said[2], "{said:?}");
+    let replies = play(runner(), &[helped.clone(), trial(4, 60, json!({})), helped]);
+    assert!(replies[1] == replies[3] && replies[1] != replies[2], "{replies:?}");
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! The screens, worked by keyboard and mouse.
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -21,7 +23,7 @@ impl Game {
         })
     }
 
-    fn write(&mut self, text: &str) {
+    fn type_text(&mut self, text: &str) {
         self.0.world_mut().resource_mut::<BotInput>().send(KeyboardInput {
             key_code: KeyCode::KeyR,
             logical_key: Key::Character(text.into()),
@@ -39,13 +41,14 @@ impl Game {
         texts.iter(self.0.world()).map(|text| format!("{}\n", text.0)).collect()
     }
 
-    /// The board answers from another thread.
+    /// Waits in real time for a text to appear, since the board answers from another thread.
     #[track_caller]
-    fn sees(&mut self, wanted: &str) {
+    fn wait_for_text(&mut self, wanted: &str) {
         for _ in 0..3000 {
             self.wait(1);
             if self.text().contains(wanted) {
-                return self.wait(1);
+                self.wait(1);
+                return;
             }
             std::thread::sleep(Duration::from_millis(5));
         }
@@ -57,7 +60,10 @@ impl Game {
         let found = texts.iter(self.0.world()).find(|(text, _)| text.contains(label));
         let button = found.unwrap().1.parent();
         for interaction in [Interaction::Pressed, Interaction::None] {
-            self.0.world_mut().get_mut(button).into_iter().for_each(|mut now| *now = interaction);
+            // The button is gone if pressing it has changed the screen.
+            if let Some(mut current) = self.0.world_mut().get_mut::<Interaction>(button) {
+                *current = interaction;
+            }
             self.wait(2);
         }
     }
@@ -67,16 +73,16 @@ impl Game {
     }
 
     fn signed_up(mut self) -> Self {
-        self.write("climber");
+        self.type_text("climber");
         self.tap(KeyCode::Tab);
-        self.write("correct horse");
+        self.type_text("correct horse");
         self.click("Create account");
-        self.sees("Lantern Walk");
+        self.wait_for_text("Lantern Walk");
         self
     }
 
     fn finish_after(&mut self, frames: u32) {
-        self.until(|game| game.run().phase == Phase::Running);
+        self.wait_until(|game| game.run().phase == Phase::Running);
         self.wait(frames);
         self.drop_onto(self.course().checkpoints[self.run().segment + 1]);
         assert_eq!(self.screen(), Screen::Results);
@@ -89,20 +95,20 @@ fn a_login_is_remembered_until_logging_out() {
     drop(Game::with_screens(folder.path()).signed_up());
     let mut game = Game::with_screens(folder.path());
     game.click("Controls");
-    game.sees("Catch and hold a rope");
+    game.wait_for_text("Catch and hold a rope");
     game.click("Back");
     game.click("Log out");
-    game.sees("Create account");
+    game.wait_for_text("Create account");
 
-    game.write("climber");
+    game.type_text("climber");
     game.tap(KeyCode::Enter);
-    game.write("correct hors");
+    game.type_text("correct hors");
     game.tap(KeyCode::Enter);
-    game.sees("Wrong name or password");
+    game.wait_for_text("Wrong name or password");
     assert!(game.text().contains("************_") && !game.text().contains("correct"));
-    game.write("e");
+    game.type_text("e");
     game.tap(KeyCode::Enter);
-    game.sees("Lantern Walk");
+    game.wait_for_text("Lantern Walk");
 }
 
 #[test]
@@ -111,20 +117,20 @@ fn a_run_ends_on_its_difference_from_the_best_and_records_its_help() {
     let mut game = Game::with_screens(folder.path()).signed_up().helped_as_at(60.0);
     game.click("Lantern Walk");
     game.finish_after(60);
-    game.sees("Your first time");
-    game.sees("1 climber");
+    game.wait_for_text("Your first time");
+    game.wait_for_text("1 climber");
     let best = game.0.world().resource::<Records>().best(0).unwrap().clone();
     assert!(best.latency_ms == Some(60.0) && best.help["platforms"] > 1.0, "{best:?}");
 
     game.tap(KeyCode::KeyR);
     game.finish_after(90);
-    game.sees("+0.50 on your best");
+    game.wait_for_text("+0.50 on your best");
     game.click("Restart");
     game.finish_after(30);
-    game.sees("-0.50 New best");
+    game.wait_for_text("-0.50 New best");
 
     game.click("Next segment");
-    game.sees("The Hanging Gallery");
+    game.wait_for_text("The Hanging Gallery");
     game.wait(200);
     game.tap(KeyCode::KeyR);
     assert_eq!((game.run().segment, game.run().phase), (1, Phase::Countdown));

@@ -8,11 +8,11 @@ use std::net::IpAddr;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use limits::Limit;
+use limits::RateLimit;
 use rusqlite::Connection;
 
 use crate::messages::check_times;
-use crate::{Refusal, Reply, Request, database};
+use crate::{BoardError, Reply, Request, database};
 
 /// A board, which keeps accounts, sessions and times.
 pub struct Store(Connection);
@@ -23,7 +23,7 @@ impl Store {
     /// # Errors
     ///
     /// Fails if the file cannot be used, or is not a board.
-    pub fn open(path: &Path) -> Result<Self, Refusal> {
+    pub fn open(path: &Path) -> Result<Self, BoardError> {
         database::open(path, *b"PkBd", include_str!("schema.sql")).map(Self)
     }
 
@@ -37,22 +37,22 @@ impl Store {
         request: &Request,
         peer: IpAddr,
         now: SystemTime,
-    ) -> Result<Reply, Refusal> {
+    ) -> Result<Reply, BoardError> {
         let now = now.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
         let db = &mut self.0;
         match request {
             Request::SignUp(credentials) => {
                 credentials.check()?;
-                Limit::of_address(peer).spend(db, now)?;
+                RateLimit::of_address(peer).count_try(db, now)?;
                 accounts::sign_up(db, credentials, now)
             }
             Request::LogIn(credentials) => {
-                credentials.check().map_err(|_| Refusal::WrongPassword)?;
-                let guesses = Limit::of_guesses(&credentials.name);
-                Limit::of_address(peer).spend(db, now)?;
-                guesses.spend(db, now)?;
+                credentials.check().map_err(|_| BoardError::WrongPassword)?;
+                let guesses = RateLimit::of_guesses(&credentials.name);
+                RateLimit::of_address(peer).count_try(db, now)?;
+                guesses.count_try(db, now)?;
                 let session = accounts::log_in(db, credentials, now)?;
-                guesses.forgive(db)?;
+                guesses.reset(db)?;
                 Ok(session)
             }
             Request::LogOut(token) => accounts::log_out(db, token),
@@ -60,7 +60,7 @@ impl Store {
                 let account = accounts::resume(db, token, now)?;
                 check_times(times)?;
                 if !times.is_empty() {
-                    Limit::of_uploads(account).spend(db, now)?;
+                    RateLimit::of_uploads(account).count_try(db, now)?;
                     times::store(db, account, times, now)?;
                 }
                 Ok(Reply::Synced(times::standings(db, account)?))

@@ -26,6 +26,8 @@ pub(super) fn store(
 /// Returns the standings that one account sees. Of two equal times, the one that was stored first
 /// is ahead.
 pub(super) fn standings(db: &Connection, account: i64) -> Result<Standings> {
+    // The query steps from segment to segment, so that it reads only the top of each from the
+    // index.
     let mut query = db.prepare_cached(
         "WITH RECURSIVE segments (number) AS (
              SELECT min(segment) FROM bests

@@ -8,7 +8,7 @@ use parkour_board::{Credentials, Time};
 
 const PASSWORD: &str = "correct horse";
 
-fn who(name: &str, password: &str) -> Credentials {
+fn credentials(name: &str, password: &str) -> Credentials {
     Credentials { name: name.into(), password: password.into() }
 }
 
@@ -16,6 +16,6 @@ fn time(segment: u8, ms: u32) -> Time {
     Time { segment, ms, latency_ms: Some(60.5), help: [("platforms".into(), 1.125)].into() }
 }
 
-fn holds(file: &std::path::Path, text: &str) -> bool {
+fn file_contains(file: &std::path::Path, text: &str) -> bool {
     std::fs::read(file).unwrap().windows(text.len()).any(|bytes| bytes == text.as_bytes())
 }

@@ -10,12 +10,12 @@ use ureq::Agent;
 use ureq::http::Uri;
 use ureq::http::uri::InvalidUri;
 
-use crate::messages::MOST_BYTES;
-use crate::{Refusal, Reply, Request, Store};
+use crate::messages::MAX_REQUEST_BYTES;
+use crate::{BoardError, ConnectionError, Reply, Request, Store};
 
 const TIMEOUT: Duration = Duration::from_secs(8);
 /// A reply may be this large, since it holds the standings of every segment.
-const MAX_REPLY_BYTES: u64 = 8 * MOST_BYTES as u64;
+const MAX_REPLY_BYTES: u64 = 8 * MAX_REQUEST_BYTES as u64;
 
 /// The address of a server that a password can safely be sent to: one with HTTPS, or one on this
 /// machine.
@@ -66,13 +66,14 @@ impl fmt::Display for Address {
 }
 
 /// The connection to a board, which is either a local file or a server.
-pub(super) enum Courier {
+pub(super) enum Transport {
     File(Store),
-    Server(Agent, Uri),
+    Server { agent: Agent, address: Uri },
 }
 
-impl Courier {
-    pub fn new(folder: &Path, server: Option<Address>) -> Result<Self, Refusal> {
+impl Transport {
+    /// Prepares to use `server`, or else opens the board in `folder`.
+    pub fn new(folder: &Path, server: Option<Address>) -> Result<Self, BoardError> {
         let Some(address) = server else {
             return Store::open(&folder.join("board.db")).map(Self::File);
         };
@@ -81,21 +82,36 @@ impl Courier {
         if address.is_local() {
             config = config.proxy(None);
         }
-        Ok(Self::Server(config.build().into(), address.0))
+        Ok(Self::Server { agent: config.build().into(), address: address.0 })
     }
 
-    pub fn carry(&mut self, request: &Request) -> Result<Reply, Refusal> {
+    /// Sends a request, and waits for its answer.
+    pub fn send(&mut self, request: &Request) -> Result<Reply, BoardError> {
         match self {
             Self::File(store) => {
                 store.answer(request, Ipv4Addr::LOCALHOST.into(), SystemTime::now())
             }
-            Self::Server(agent, address) => agent
-                .post(&*address)
-                .send_json(request)
-                .and_then(|response| {
-                    response.into_body().into_with_config().limit(MAX_REPLY_BYTES).read_json()
-                })
-                .unwrap_or_else(|error| Err(Refusal::Unreachable(error.to_string()))),
+            Self::Server { agent, address } => {
+                // The outer error is the connection's, and the inner one is the board's own.
+                post(agent, address, request).map_err(classify)?
+            }
         }
+    }
+}
+
+fn post(
+    agent: &Agent,
+    address: &Uri,
+    request: &Request,
+) -> Result<Result<Reply, BoardError>, ureq::Error> {
+    let response = agent.post(address).send_json(request)?;
+    response.into_body().into_with_config().limit(MAX_REPLY_BYTES).read_json()
+}
+
+fn classify(error: ureq::Error) -> ConnectionError {
+    match error {
+        ureq::Error::Timeout(_) => ConnectionError::TimedOut,
+        ureq::Error::StatusCode(status) => ConnectionError::HttpStatus(status),
+        other => ConnectionError::Other(other.to_string()),
     }
 }

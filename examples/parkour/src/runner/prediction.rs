@@ -3,13 +3,16 @@
 use bevy::prelude::*;
 
 use super::STEP_S;
-use super::hands::Gesture;
+use super::hands::Controls;
 use super::route::{Aid, Route};
 use crate::game::{Footing, Intent, Motion, Movement};
 
+/// A predicted position that is up to this many metres inside a wall counts as touching it.
+const MAX_WALL_DEPTH: f32 = 0.5;
+
 /// The climber's state, as it is seen or as it is predicted.
 #[derive(Clone, Copy)]
-pub(super) struct Picture {
+pub(super) struct ClimberState {
     pub at: Vec3,
     pub motion: Motion,
     pub yaw: f32,
@@ -18,11 +21,11 @@ pub(super) struct Picture {
     pub falls: u32,
 }
 
-impl Picture {
+impl ClimberState {
     /// Predicts one step. The runner knows how the climber moves, and expects each jump and catch
     /// to work until they see otherwise.
-    pub fn step(&mut self, gesture: Gesture, route: &Route, rules: &Movement) {
-        let Gesture { steer, turn, jumps, grabs, holds } = gesture;
+    pub fn step(&mut self, controls: Controls, route: &Route, rules: &Movement) {
+        let Controls { steer, turn, jumps, grabs, holds } = controls;
         self.yaw += turn;
         self.wait_s -= STEP_S;
         if self.wait_s > 0.0 {
@@ -35,12 +38,12 @@ impl Picture {
         }
         let intent = Intent { steer, yaw: self.yaw, pitch: 0.0, jumps, grabs, holds };
         self.motion.accelerate(self.at, &intent, rules, STEP_S);
-        let was_at = self.at;
+        let previous_position = self.at;
         self.at += self.motion.velocity * STEP_S;
 
         let landing = [self.stop + 1, self.stop].into_iter().find(|&number| {
             let stop = route.stop(number);
-            was_at.y > stop.at.y && self.at.y <= stop.at.y && stop.is_under(self.at)
+            previous_position.y > stop.at.y && self.at.y <= stop.at.y && stop.is_under(self.at)
         });
         if let Some(number) = landing {
             let stop = route.stop(number);
@@ -52,9 +55,11 @@ impl Picture {
             }
         } else if let Some(Aid::Wall { start, end, normal }) = next.aid {
             let depth = (start - self.at).dot(normal);
-            let share = (self.at - start).dot(end - start) / end.distance_squared(start);
+            let share_along_wall = (self.at - start).dot(end - start) / end.distance_squared(start);
             let is_riding = matches!(self.motion.footing, Footing::Wall(_));
-            if (0.0..0.5).contains(&depth) && (is_riding || (0.0..1.0).contains(&share)) {
+            if (0.0..MAX_WALL_DEPTH).contains(&depth)
+                && (is_riding || (0.0..1.0).contains(&share_along_wall))
+            {
                 self.at += normal * depth;
                 self.motion.ride(normal, rules);
             }
