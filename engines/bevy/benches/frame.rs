@@ -1,5 +1,6 @@
-//! The cost of a frame with 10,000 scaled entities, or `OBJECTS`: by the plugin, and by a system that writes each
-//! one every frame. Both are less the cost of the same frames with nothing scaled.
+//! Measures the cost of a frame with 10,000 scaled entities, or as many as `OBJECTS` says. It compares
+//! the plugin with a system that writes each value in every frame. The cost of the same frames with
+//! nothing scaled is subtracted from both.
 //!
 //! Arguments are files from `lagfair eval --trace --json`.
 #![allow(clippy::unwrap_used)]
@@ -12,7 +13,11 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_lagfair::prelude::*;
 
 const FRAMES: usize = 3600;
+const FRAMES_PER_MS: f64 = 0.06;
+const WARM_UP_FRAMES: usize = 250;
 const RUNS: usize = 7;
+/// The share of the way to its goal that the hand-written factor moves in each frame.
+const SMOOTHING: f32 = 0.08;
 const KINDS: [(&str, &str); 3] = [
     ("property", "{ class = 'Enemy', property = 'speed' }"),
     ("size", "{ class = 'Enemy' }"),
@@ -32,6 +37,7 @@ struct Factor(f32);
 type Trace = Vec<Option<f64>>;
 
 fn main() {
+    // The latency steps by 80 ms every 5 s.
     let steps =
         (0..FRAMES).map(|frame| Some(if frame % 600 < 300 { 120.0 } else { 40.0 })).collect();
     let files = std::env::args()
@@ -44,35 +50,49 @@ fn main() {
         for (kind, target) in KINDS {
             let mut apps = [scene(), by_plugin(target), by_hand(kind)];
             // Each frame counts by its quickest run, which leaves out the machine's own hiccups.
-            let mut quickest = [(); 3].map(|()| vec![f64::MAX; FRAMES]);
+            let mut quickest_us = [(); 3].map(|()| vec![f64::MAX; FRAMES]);
             for _ in 0..RUNS {
-                apps.iter_mut()
-                    .zip(&mut quickest)
-                    .for_each(|(app, quickest)| run(app, &trace, quickest));
+                for (app, quickest_us) in apps.iter_mut().zip(&mut quickest_us) {
+                    run(app, &trace, quickest_us);
+                }
             }
-            let idle = quickest[0].iter().sum::<f64>() / FRAMES as f64;
-            let [_, plugin, hand] = quickest.map(|times| {
-                (
-                    times.iter().sum::<f64>() / FRAMES as f64 - idle,
-                    times.into_iter().fold(0.0, f64::max) - idle,
-                )
-            });
+            let [idle, plugin, system] = quickest_us.map(|times_us| Cost::of(&times_us));
             println!(
-                "{kind:9} {:11.1} {:8.1} {:16.1} {:8.1} {idle:9.1}",
-                plugin.0, plugin.1, hand.0, hand.1
+                "{kind:9} {:11.1} {:8.1} {:16.1} {:8.1} {:9.1}",
+                plugin.mean_us - idle.mean_us,
+                plugin.worst_us - idle.mean_us,
+                system.mean_us - idle.mean_us,
+                system.worst_us - idle.mean_us,
+                idle.mean_us,
             );
         }
     }
 }
 
+/// The time that a run's frames took.
+struct Cost {
+    mean_us: f64,
+    worst_us: f64,
+}
+
+impl Cost {
+    fn of(times_us: &[f64]) -> Self {
+        Self {
+            mean_us: times_us.iter().sum::<f64>() / times_us.len() as f64,
+            worst_us: times_us.iter().copied().fold(0.0, f64::max),
+        }
+    }
+}
+
+/// Reads the output of `lagfair eval --trace --json`, and gives each sample to its frame.
 fn read(path: &str) -> Trace {
-    let (mut trace, mut start_ms) = (vec![None; FRAMES], None);
+    let mut trace = vec![None; FRAMES];
+    let mut start_ms = None;
     for line in std::fs::read_to_string(path).unwrap().lines() {
         let sample: serde_json::Value = serde_json::from_str(line).unwrap();
         let time_ms = sample["time_ms"].as_f64().unwrap();
-        if let Some(frame) =
-            trace.get_mut(((time_ms - *start_ms.get_or_insert(time_ms)) * 0.06) as usize)
-        {
+        let elapsed_ms = time_ms - *start_ms.get_or_insert(time_ms);
+        if let Some(frame) = trace.get_mut((elapsed_ms * FRAMES_PER_MS) as usize) {
             *frame = sample["sample_ms"].as_f64();
         }
     }
@@ -108,16 +128,22 @@ fn by_hand(kind: &str) -> App {
     let mut app = scene();
     match kind {
         "property" => app.add_systems(Update, |factor: Res<Factor>, mut all: Query<&mut Enemy>| {
-            all.iter_mut().for_each(|mut enemy| enemy.speed = 10.0 * factor.0);
+            for mut enemy in &mut all {
+                enemy.speed = 10.0 * factor.0;
+            }
         }),
         "size" => app.add_systems(
             Update,
             |factor: Res<Factor>, mut all: Query<&mut Transform, With<Enemy>>| {
-                all.iter_mut().for_each(|mut transform| transform.scale = Vec3::splat(factor.0));
+                for mut transform in &mut all {
+                    transform.scale = Vec3::splat(factor.0);
+                }
             },
         ),
         _ => app.add_systems(Update, |factor: Res<Factor>, mut all: Query<&mut Collider>| {
-            all.iter_mut().for_each(|mut collider| *collider = Collider::sphere(factor.0));
+            for mut collider in &mut all {
+                *collider = Collider::sphere(factor.0);
+            }
         }),
     };
     app.edit_schedule(Update, |update| {
@@ -126,14 +152,17 @@ fn by_hand(kind: &str) -> App {
     app
 }
 
+/// Plays a trace, and lowers each entry of `quickest` to the time that its frame took, in microseconds.
 fn run(app: &mut App, trace: &Trace, quickest: &mut [f64]) {
-    (0..250).for_each(|_| app.update());
+    for _ in 0..WARM_UP_FRAMES {
+        app.update();
+    }
     let mut latency_ms = 0.0;
     for (sample, quickest) in trace.iter().zip(quickest) {
         let began = Instant::now();
         latency_ms = sample.unwrap_or(latency_ms);
         let factor = &mut app.world_mut().resource_mut::<Factor>().0;
-        *factor += (1.0 + latency_ms as f32 / 100.0 - *factor) * 0.08;
+        *factor += (1.0 + latency_ms as f32 / 100.0 - *factor) * SMOOTHING;
         if let (Some(mut lagfair), Some(ms)) =
             (app.world_mut().get_resource_mut::<Lagfair>(), sample)
         {

@@ -5,6 +5,11 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_lagfair::prelude::*;
 
+/// The length of the fly's path, in percent of the window's width.
+const FLIGHT_LENGTH: f32 = 60.0;
+/// While the fly is to the left of this offset from the plate, the player gets a new swat.
+const RESET_OFFSET: f32 = -25.0;
+
 /// How far from the plate's centre a swat still hits, in percent of the window's width.
 #[derive(Resource, Reflect)]
 #[reflect(Resource)]
@@ -26,12 +31,12 @@ fn main() -> AppExit {
         )
         .insert_resource(Swatter { reach: 3.0 })
         .add_message::<Hit>()
-        .add_systems(Startup, set_the_table)
+        .add_systems(Startup, spawn_scene)
         .add_systems(Update, play)
         .run()
 }
 
-fn set_the_table(mut commands: Commands) {
+fn spawn_scene(mut commands: Commands) {
     let square = |size: f32| Node {
         position_type: PositionType::Absolute,
         left: percent(50.0),
@@ -52,16 +57,18 @@ fn play(
     mut hits: MessageWriter<Hit>,
     mut has_swatted: Local<bool>,
 ) {
-    let ((mut node, mut colour), place) =
-        (fly.into_inner(), time.elapsed_secs().fract() * 60.0 - 30.0);
-    node.left = percent(50.0 + place);
-    if place < -25.0 {
-        (*has_swatted, colour.0) = (false, Color::BLACK);
-    } else if keys.just_pressed(KeyCode::Space)
-        && !std::mem::replace(&mut *has_swatted, true)
-        && place.abs() < swatter.reach
-    {
-        hits.write(Hit);
-        colour.0 = Color::srgb(0.9, 0.2, 0.2);
+    let (mut node, mut colour) = fly.into_inner();
+    // The fly crosses the plate once a second.
+    let offset = time.elapsed_secs().fract() * FLIGHT_LENGTH - FLIGHT_LENGTH / 2.0;
+    node.left = percent(50.0 + offset);
+    if offset < RESET_OFFSET {
+        *has_swatted = false;
+        colour.0 = Color::BLACK;
+    } else if keys.just_pressed(KeyCode::Space) && !*has_swatted {
+        *has_swatted = true;
+        if offset.abs() < swatter.reach {
+            hits.write(Hit);
+            colour.0 = Color::srgb(0.9, 0.2, 0.2);
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Two headless games with no bot of their own, which this program also plays over the trial protocol.
+//! Tests the autopilot in a walking game and a shooting game. This program starts a copy of itself
+//! as each headless game, and asks that game for trials.
 #![allow(clippy::unwrap_used)]
 
 use std::io::{BufRead, BufReader, Write};
@@ -30,14 +31,15 @@ struct Taken(u32);
 type Player<'w, 's> = Single<'w, 's, &'static mut Transform, (With<Autopilot>, Without<Prize>)>;
 type Goal<'w, 's> = Single<'w, 's, (&'static mut Transform, &'static Prize)>;
 
-fn place_of_prize(number: u32) -> Vec3 {
+/// Returns a point on a circle in front of the player. Each prize is far from the one before.
+fn prize_position(number: u32) -> Vec3 {
     let turn = Vec2::from_angle(number as f32 * 2.4) * 4.0;
     Vec3::new(turn.x, turn.y, -15.0)
 }
 
 fn start(mut player: Player, mut goal: Goal, mut taken: ResMut<Taken>) {
     **player = Transform::IDENTITY;
-    goal.0.translation = place_of_prize(0);
+    goal.0.translation = prize_position(0);
     taken.0 = 0;
 }
 
@@ -53,7 +55,7 @@ fn walk(
     player.translation += direction.normalize_or_zero() * 0.15;
     if player.translation.xy().distance(goal.0.translation.xy()) < goal.1.reach {
         taken.0 += 1;
-        goal.0.translation = place_of_prize(taken.0);
+        goal.0.translation = prize_position(taken.0);
     }
 }
 
@@ -70,7 +72,7 @@ fn shoot(
     let miss = goal.0.translation.reject_from(*player.forward()).length();
     if buttons.just_pressed(MouseButton::Left) && miss < goal.1.reach {
         taken.0 += 1;
-        goal.0.translation = place_of_prize(taken.0);
+        goal.0.translation = prize_position(taken.0);
     }
 }
 

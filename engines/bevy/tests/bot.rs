@@ -1,4 +1,5 @@
-//! A headless game with a bot, which this program also plays over the trial protocol.
+//! Tests a hand-written bot. This program starts a copy of itself as a headless game, and asks that
+//! game for trials.
 #![allow(clippy::unwrap_used)]
 
 use std::io::{BufRead, BufReader, Write};
@@ -28,27 +29,30 @@ struct Drum {
 
 #[derive(Resource)]
 struct Bot {
-    finger: Presser,
+    presser: Presser,
     next_beat_s: f64,
 }
 
 fn play(time: Res<Time>, keys: Res<ButtonInput<KeyCode>>, mut drum: ResMut<Drum>) {
     drum.clock_s += time.delta_secs_f64();
     let is_on_beat = (drum.clock_s - drum.clock_s.round()).abs() < drum.window_s;
-    drum.hits += f64::from(keys.just_pressed(KeyCode::Space) && is_on_beat);
+    if keys.just_pressed(KeyCode::Space) && is_on_beat {
+        drum.hits += 1.0;
+    }
 }
 
 fn start_round(mut commands: Commands, round: Res<Round>, mut drum: ResMut<Drum>) {
-    (drum.clock_s, drum.hits) = (0.0, 0.0);
-    let finger = Presser::new(&round.person(), round.latency_s(), round.seed);
-    commands.insert_resource(Bot { finger, next_beat_s: 1.0 });
+    drum.clock_s = 0.0;
+    drum.hits = 0.0;
+    let presser = Presser::new(&round.person(), round.latency_s(), round.seed);
+    commands.insert_resource(Bot { presser, next_beat_s: 1.0 });
 }
 
 fn bot(drum: Res<Drum>, mut bot: ResMut<Bot>, mut input: ResMut<BotInput>) {
-    let presses = bot.finger.time_press(drum.clock_s, bot.next_beat_s) <= drum.clock_s;
+    let presses = bot.presser.time_press(drum.clock_s, bot.next_beat_s) <= drum.clock_s;
     input.key(KeyCode::Space, presses);
     if presses {
-        bot.finger.press(drum.clock_s);
+        bot.presser.press(drum.clock_s);
         bot.next_beat_s += 1.0;
     }
 }
@@ -80,17 +84,18 @@ fn main() -> AppExit {
     }
     drop(input);
     let lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    let said: Vec<serde_json::Value> =
+    let replies: Vec<serde_json::Value> =
         lines.filter_map(|line| serde_json::from_str(&line.unwrap()).ok()).collect();
     assert!(child.wait().unwrap().success());
 
-    let [greeting, local, late, helped, refused, late_again, local_again] = &said[..] else {
-        panic!("{said:?}")
+    let [greeting, local, late, helped, refused, late_again, local_again] = &replies[..] else {
+        panic!("{replies:?}")
     };
     let score = |reply: &serde_json::Value| reply["score"].as_f64().unwrap();
     assert_eq!(greeting["attributes"][0]["max"], 4.0);
-    assert!(score(late) < score(local) && score(helped) > score(late), "{said:?}");
-    assert_eq!((late, local), (late_again, local_again));
+    assert!(score(late) < score(local) && score(helped) > score(late), "{replies:?}");
+    assert_eq!(late, late_again);
+    assert_eq!(local, local_again);
     assert!(refused["error"].as_str().unwrap().contains("from 1 to 4"));
     AppExit::Success
 }

@@ -1,3 +1,5 @@
+//! The input delay, for each kind of device.
+
 use bevy::input::gamepad::{
     GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent, RawGamepadEvent,
 };
@@ -8,16 +10,16 @@ use bevy::window::PrimaryWindow;
 
 use crate::*;
 
-fn delayed(delay_ms: f64) -> App {
+fn app_with_delay(delay_ms: f64) -> App {
     let mut app = app_with((
         InputPlugin,
         LagfairPlugin { input_delay_ms: delay_ms, ..plugin("version = 1") },
     ));
-    frames(&mut app, 3);
+    run_frames(&mut app, 3);
     app
 }
 
-/// What each of the next frames finds.
+/// Runs five frames, and returns what `ask` finds after each.
 fn poll<T>(app: &mut App, ask: impl Fn(&World) -> T) -> [T; 5] {
     [(); 5].map(|()| {
         app.update();
@@ -27,8 +29,10 @@ fn poll<T>(app: &mut App, ask: impl Fn(&World) -> T) -> [T; 5] {
 
 #[test]
 fn a_click_and_a_bots_key_are_as_late_as_asked() {
-    for (delay_ms, expected) in [(0.0, [3, 0, 0, 0, 0]), (60.0, [0, 0, 0, 3, 0])] {
-        let mut app = delayed(delay_ms);
+    for (delay_ms, expected) in
+        [(0.0, [true, false, false, false, false]), (60.0, [false, false, false, true, false])]
+    {
+        let mut app = app_with_delay(delay_ms);
         let click = MouseButtonInput {
             button: MouseButton::Left,
             state: ButtonState::Pressed,
@@ -36,13 +40,13 @@ fn a_click_and_a_bots_key_are_as_late_as_asked() {
         };
         app.world_mut().write_message(click);
         app.world_mut().resource_mut::<BotInput>().key(KeyCode::Space, true);
-        let pressed = |world: &World| {
-            u8::from(world.resource::<ButtonInput<MouseButton>>().just_pressed(MouseButton::Left))
-                + 2 * u8::from(
-                    world.resource::<ButtonInput<KeyCode>>().just_pressed(KeyCode::Space),
-                )
+        let just_pressed = |world: &World| {
+            let button =
+                world.resource::<ButtonInput<MouseButton>>().just_pressed(MouseButton::Left);
+            let key = world.resource::<ButtonInput<KeyCode>>().just_pressed(KeyCode::Space);
+            [button, key]
         };
-        assert_eq!(poll(&mut app, pressed), expected);
+        assert_eq!(poll(&mut app, just_pressed), expected.map(|is_pressed| [is_pressed; 2]));
     }
 }
 
@@ -51,7 +55,7 @@ fn a_slow_fixed_step_reads_every_message_once() {
     #[derive(Resource, Default)]
     struct Read(Vec<f32>);
 
-    let mut app = delayed(50.0);
+    let mut app = app_with_delay(50.0);
     let read = |mut moves: MessageReader<MouseMotion>, mut read: ResMut<Read>| {
         read.0.extend(moves.read().map(|each| each.delta.x))
     };
@@ -63,7 +67,7 @@ fn a_slow_fixed_step_reads_every_message_once() {
         app.update();
     }
     lagfair(&mut app).set_input_delay(0.0);
-    frames(&mut app, 12);
+    run_frames(&mut app, 12);
     assert!(app.world().resource::<Read>().0.iter().copied().eq((0..60).map(|frame| frame as f32)));
 }
 
@@ -72,22 +76,22 @@ fn the_game_sees_the_cursor_late_and_the_window_never_does() {
     #[derive(Resource, Default)]
     struct Seen(Option<Vec2>);
 
-    let mut app = delayed(40.0);
+    let mut app = app_with_delay(40.0);
     let window = app.world_mut().spawn((Window::default(), PrimaryWindow)).id();
     let look = |window: Single<&Window>, mut seen: ResMut<Seen>| seen.0 = window.cursor_position();
     app.init_resource::<Seen>().add_systems(Update, look);
-    frames(&mut app, 4);
+    run_frames(&mut app, 4);
     app.world_mut().get_mut::<Window>(window).unwrap().set_cursor_position(Some(Vec2::ONE));
-    let found = poll(&mut app, |world| {
+    let actual = poll(&mut app, |world| {
         (world.resource::<Seen>().0, world.get::<Window>(window).unwrap().cursor_position())
     });
-    assert_eq!(found.map(|(seen, _)| seen.is_some()), [false, false, true, true, true]);
-    assert!(found.iter().all(|(_, real)| *real == Some(Vec2::ONE)));
+    assert_eq!(actual.map(|(seen, _)| seen.is_some()), [false, false, true, true, true]);
+    assert!(actual.iter().all(|(_, real)| *real == Some(Vec2::ONE)));
 }
 
 #[test]
 fn a_stick_is_delayed() {
-    let mut app = delayed(40.0);
+    let mut app = app_with_delay(40.0);
     let pad = app.world_mut().spawn_empty().id();
     let connection =
         GamepadConnection::Connected { name: String::new(), vendor_id: None, product_id: None };

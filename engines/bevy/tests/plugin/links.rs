@@ -16,20 +16,20 @@ const SPEED: &str = "{ class = 'Enemy', property = 'speed' }";
 #[test]
 fn the_asset_reloads_and_a_broken_one_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, file_path) =
-        (folder.path().join("lagfair.toml"), folder.path().to_str().unwrap().to_owned());
+    let file = folder.path().join("lagfair.toml");
+    let file_path = folder.path().to_str().unwrap().to_owned();
     std::fs::write(&file, "version = 1\n[[grup]]").unwrap();
     let assets = AssetPlugin { file_path, watch_for_changes_override: Some(true), ..default() };
     let profile = ProfileSource::Asset("lagfair.toml".into());
     let mut app = app_with((assets, LagfairPlugin { profile, ..plugin("version = 1") }));
     let enemy = app.world_mut().spawn(ENEMY).id();
-    move_to(&mut app, 100.0);
+    set_latency(&mut app, 100.0);
     run_until(&mut app, |app| {
         let server = app.world().resource::<AssetServer>();
         server.load_state(server.get_path_id("lagfair.toml").unwrap()).is_failed()
     });
     assert_eq!(speed(&app, enemy), 10.1);
-    std::fs::write(&file, doubling(SPEED)).unwrap();
+    std::fs::write(&file, doubling_profile(SPEED)).unwrap();
     run_until(&mut app, |app| speed(app, enemy) == 20.2);
 }
 
@@ -79,7 +79,7 @@ fn the_editor_lists_base_values_and_what_cannot_be_scaled() {
     app.register_type::<Position>().world_mut().entity_mut(orc).insert(Position::default());
 
     let mut link = editor.accept().unwrap().0;
-    let profile = doubling(&format!("{SPEED}, {{ class = 'Gravity', property = '0' }}"));
+    let profile = doubling_profile(&format!("{SPEED}, {{ class = 'Gravity', property = '0' }}"));
     write_message(&mut link, &FromEditor::Profile(profile)).unwrap();
     write_message(
         &mut link,
@@ -103,7 +103,8 @@ fn the_editor_lists_base_values_and_what_cannot_be_scaled() {
     let catalogue = reader.join().unwrap();
     assert!(catalogue.attributes.iter().map(|each| &each.name).eq(["game_speed", "window"]));
     let [orc] = &catalogue.objects[..] else { panic!("{:?}", catalogue.objects) };
-    assert_eq!((orc.path.as_str(), &orc.properties[0].value[..]), ("/Orc", &[10.1_f32.into()][..]));
+    assert_eq!(orc.path, "/Orc");
+    assert_eq!(orc.properties[0].value, [f64::from(10.1_f32)]);
     assert!(orc.properties[4].fix.as_ref().unwrap().contains("immutable"));
     assert!(orc.components.iter().map(|each| &each.name).eq(["Enemy", "Gravity"]));
 }
@@ -114,7 +115,7 @@ fn a_playtest_logs_each_rounds_own_score() {
     struct Point;
 
     let folder = tempfile::tempdir().unwrap();
-    let mut plugin = plugin(&doubling("{ class = 'Enemy', property = 'lives' }"));
+    let mut plugin = plugin(&doubling_profile("{ class = 'Enemy', property = 'lives' }"));
     let playtest = Playtest { file: folder.path().join("log.csv"), seed: Some(1), ..default() };
     plugin.settings =
         Settings { mode: Mode::Playtest, playtest: playtest.clone(), ..plugin.settings };
@@ -125,13 +126,16 @@ fn a_playtest_logs_each_rounds_own_score() {
     let score_lives = |mut commands: Commands,
                        enemy: Single<(Entity, &Enemy)>,
                        mut points: MessageWriter<Point>| {
-        points.write_batch((0..enemy.1.lives).map(|_| Point));
-        commands.entity(enemy.0).despawn();
+        let (entity, enemy) = *enemy;
+        points.write_batch((0..enemy.lives).map(|_| Point));
+        commands.entity(entity).despawn();
     };
     app.add_message::<Point>().declare_rounds(rounds).add_systems(Update, score_lives);
-    frames(&mut app, 16 * 77 + 10);
+    // This is enough for a practice round and 15 more, each with the pause before it.
+    run_frames(&mut app, 16 * 77 + 10);
 
     let log = std::fs::read_to_string(playtest.file).unwrap();
+    // Each row is cut down to its score and its factor.
     let rows: Vec<Vec<f64>> = log
         .lines()
         .skip(1)
@@ -153,7 +157,7 @@ fn a_playtest_measures_how_narrowly_bullets_pass_a_scaled_collider() {
     struct Bullet;
 
     let folder = tempfile::tempdir().unwrap();
-    let mut plugin = plugin(&doubling("{ object = 'Target', components = ['Collider'] }"));
+    let mut plugin = plugin(&doubling_profile("{ object = 'Target', components = ['Collider'] }"));
     let playtest = Playtest { file: folder.path().join("log.csv"), seed: Some(1), ..default() };
     plugin.settings =
         Settings { mode: Mode::Playtest, playtest: playtest.clone(), ..plugin.settings };
@@ -179,7 +183,7 @@ fn a_playtest_measures_how_narrowly_bullets_pass_a_scaled_collider() {
         .started_by(fire)
         .ended_when(|bullets: Query<&Bullet>| bullets.is_empty());
     app.declare_rounds(rounds).add_systems(Update, fly);
-    frames(&mut app, 4 * 125);
+    run_frames(&mut app, 4 * 125);
 
     let log = std::fs::read_to_string(playtest.file).unwrap();
     assert_eq!(log.lines().skip(1).filter(|row| row.ends_with(",3,1.5")).count(), 3, "{log}");
@@ -189,15 +193,15 @@ fn a_playtest_measures_how_narrowly_bullets_pass_a_scaled_collider() {
 fn a_shipped_games_round_is_sent_as_a_message() {
     let text = "version = 1\n[field]\n[[group]]\nname = 'g'\ncurve.points = [[200, 3]]";
     let mut app = app_with(plugin(text));
-    move_to(&mut app, 100.0);
+    set_latency(&mut app, 100.0);
     lagfair(&mut app).begin_round();
-    frames(&mut app, 5);
-    let felt = lagfair(&mut app).scale("g", 1.0);
+    run_frames(&mut app, 5);
+    let factor = lagfair(&mut app).scale("g", 1.0);
     lagfair(&mut app).end_round(7.0);
     app.update();
     let sent: Vec<_> = app.world_mut().resource_mut::<Messages<RoundRecorded>>().drain().collect();
-    assert_eq!(
-        (sent.len(), sent[0].latency_ms, sent[0].score, sent[0].help[0].1),
-        (1, 100.0, 7.0, felt)
-    );
+    assert_eq!(sent.len(), 1);
+    assert_eq!(sent[0].latency_ms, 100.0);
+    assert_eq!(sent[0].score, 7.0);
+    assert_eq!(sent[0].help[0].1, factor);
 }

@@ -31,11 +31,12 @@ const ENEMY: Enemy = Enemy {
     stun: Duration::from_nanos(123_456_789),
 };
 
-/// One group that doubles these targets at 100 ms.
-fn doubling(targets: &str) -> String {
+/// Returns a profile with one group, which doubles these targets at 100 ms.
+fn doubling_profile(targets: &str) -> String {
     format!("version = 1\n[[group]]\nname = 'g'\ncurve.points = [[100, 2]]\ntargets = [{targets}]")
 }
 
+/// Returns the plugin with this profile, in development, and with no sockets.
 fn plugin(profile: &str) -> LagfairPlugin {
     let settings = Settings { probe_port: None, editor_port: None, development: true, ..default() };
     LagfairPlugin { settings, ..LagfairPlugin::with_profile(Profile::from_toml(profile).unwrap()) }
@@ -53,11 +54,14 @@ fn lagfair(app: &mut App) -> Mut<'_, Lagfair> {
     app.world_mut().resource_mut()
 }
 
-fn frames(app: &mut App, count: usize) {
-    (0..count).for_each(|_| app.update());
+fn run_frames(app: &mut App, count: usize) {
+    for _ in 0..count {
+        app.update();
+    }
 }
 
-fn move_to(app: &mut App, latency_ms: f64) {
+/// Sets the latency, skips the smoothing, and runs one frame.
+fn set_latency(app: &mut App, latency_ms: f64) {
     lagfair(app).set_override(Some(latency_ms));
     lagfair(app).settle();
     app.update();
@@ -69,10 +73,13 @@ fn speed(app: &App, enemy: Entity) -> f32 {
 
 /// Runs frames until another thread has done its part, for a minute at most.
 #[track_caller]
-fn run_until(app: &mut App, mut holds: impl FnMut(&mut App) -> bool) {
-    assert!((0..60_000).any(|_| {
+fn run_until(app: &mut App, mut condition: impl FnMut(&mut App) -> bool) {
+    for _ in 0..60_000 {
         std::thread::sleep(Duration::from_millis(1));
         app.update();
-        holds(app)
-    }));
+        if condition(app) {
+            return;
+        }
+    }
+    panic!("the condition never held");
 }
