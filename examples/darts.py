@@ -9,17 +9,29 @@ import random
 import sys
 
 THROWS = 50
+# The standard deviation of a typical player's throws. The board's base radius is 1.
+TYPICAL_WOBBLE = 0.8
+# How much players differ in skill, as the standard deviation of the wobble's logarithm.
+SKILL_SPREAD = 0.2
 
 
 def play(seed: int, player: int, latency_ms: float, board: float) -> int:
-    wobble = 0.8 * random.Random(player).lognormvariate(0, 0.2)
+    """Plays one round on a board of this radius, and returns the number of hits."""
+    # The same player number must always give the same skill, and the seed varies the round.
+    wobble = TYPICAL_WOBBLE * random.Random(player).lognormvariate(0, SKILL_SPREAD)
     dice = random.Random(seed)
     # The board drifts on while each throw crosses the network.
     drift = latency_ms / 100
-    throws = ((dice.gauss(drift, wobble), dice.gauss(0, wobble)) for _ in range(THROWS))
-    return sum(math.hypot(x, y) <= board for x, y in throws)
+    hits = 0
+    for _ in range(THROWS):
+        x = dice.gauss(drift, wobble)
+        y = dice.gauss(0, wobble)
+        if math.hypot(x, y) <= board:
+            hits += 1
+    return hits
 
 
+# The game first says what can be scaled and how it is scored. Then it answers one request a line.
 greeting = {
     "game": "darts",
     "attributes": [{"name": "board", "easier": "larger", "min": 1, "max": 6}],
