@@ -1,4 +1,5 @@
-// The C interface, run from the folder of the golden vectors.
+// Tests the C interface. Run it from engines/golden, which has the vectors that every binding must
+// reproduce.
 
 #include <lagfair.h>
 #include <string.h>
@@ -7,25 +8,32 @@
 
 #define OK(call) CHECK((call) == LAGFAIR_STATUS_OK)
 #define NOTHING(call) CHECK((call) == LAGFAIR_STATUS_NOTHING)
+// Checks that a call fails, with an error message that contains `name`.
 #define REFUSED(call, name)                                                                        \
     CHECK((call) == LAGFAIR_STATUS_BAD_ARGUMENT && strstr(lagfair_last_error(), name))
 #define VEC(x, y) ((LagfairVec3){x, y, 0})
 
-static void golden(LagfairPlayer *player) {
+static void the_golden_vectors_are_reproduced(LagfairPlayer *player) {
     FILE *file = fopen("vectors.csv", "r");
     int rows = 0;
     for (double row[COLUMNS]; read_row(file, row); rows++) {
-        double found[COLUMNS] = {row[0], row[1], -1}, assist, now_s = row[0] / 1000;
+        // A latency of -1 stands for none, and a negative sample for a frame without one.
+        double actual[COLUMNS] = {row[TIME_MS], row[SAMPLE_MS], -1};
+        const double now_s = row[TIME_MS] / 1000;
         OK(lagfair_player_update(player, now_s));
-        if (row[1] >= 0) {
-            OK(lagfair_player_sample(player, now_s, row[1]));
+        if (row[SAMPLE_MS] >= 0) {
+            OK(lagfair_player_sample(player, now_s, row[SAMPLE_MS]));
         }
-        CHECK(lagfair_player_latency(player, &found[2]) >= 0);
-        OK(lagfair_player_scale(player, "hitbox", 10, &found[3]));
-        OK(lagfair_player_scale(player, "speed", 8, &found[4]));
-        OK(lagfair_player_rewind(player, "warp_ms", 90, &found[5]));
+        CHECK(lagfair_player_latency(player, &actual[LATENCY_MS]) >= 0);
+        OK(lagfair_player_scale(player, "hitbox", 10, &actual[HITBOX]));
+        OK(lagfair_player_scale(player, "speed", 8, &actual[SPEED]));
+        OK(lagfair_player_rewind(player, "warp_ms", 90, &actual[REWIND_MS]));
+
+        double assist;
         OK(lagfair_player_strength(player, "assist", &assist));
-        LagfairVec3 bent, travel, push;
+        LagfairVec3 bent;
+        LagfairVec3 travel;
+        LagfairVec3 push;
         LagfairGhost ghost = {VEC(0, 0), 0};
         OK(lagfair_magnetism_bend((LagfairMagnetism){0.3f, 100, 3, 0}, VEC(10, 0), VEC(5, 5), 100,
                                   assist, &bent));
@@ -34,14 +42,17 @@ static void golden(LagfairPlayer *player) {
         OK(lagfair_steering_push((LagfairSteering){40, 200, 500}, VEC(0, 0), VEC(10, 0),
                                  &VEC(50, 10), &VEC(-200, 0), 1, assist, &push));
         CHECK(lagfair_ghost_future(NULL, player, VEC(1, 0), VEC(100, 0), assist, &ghost) >= 0);
-        found[6] = bent.y, found[7] = travel.x, found[8] = push.y, found[9] = ghost.position.x;
-        check_row(row, found);
+        actual[BEND_Y] = bent.y;
+        actual[TRAVEL_X] = travel.x;
+        actual[PUSH_Y] = push.y;
+        actual[GHOST_X] = ghost.position.x;
+        check_row(row, actual);
     }
     CHECK(rows == GOLDEN_ROWS);
     fclose(file);
 }
 
-static void bad_arguments(LagfairPlayer *player) {
+static void a_bad_argument_is_named_and_changes_nothing(LagfairPlayer *player) {
     double out = 7;
     LagfairProfile *profile = NULL;
     LagfairBuckets *buckets = NULL;
@@ -62,14 +73,15 @@ static void bad_arguments(LagfairPlayer *player) {
     REFUSED(lagfair_steering_push((LagfairSteering){1, 1, 1}, VEC(0, 0), VEC(0, 0), &push, &push,
                                   SIZE_MAX, 1, &push),
             "count");
-    LagfairObject ring = {"a", NULL, 0, NULL, 0, &ring};
-    REFUSED(lagfair_player_select(player, &ring, NULL, NULL), "on_selection");
+    LagfairObject own_parent = {"a", NULL, 0, NULL, 0, &own_parent};
+    REFUSED(lagfair_player_select(player, &own_parent, NULL, NULL), "on_selection");
     CHECK(lagfair_profile_parse("version = 1\n[[grup]]", &profile) == LAGFAIR_STATUS_BAD_PROFILE);
-    CHECK(strstr(lagfair_last_error(), "line 2") && out == 7 && !profile && !buckets);
+    CHECK(strstr(lagfair_last_error(), "line 2"));
+    CHECK(out == 7 && !profile && !buckets);
     lagfair_player_free(NULL);
 }
 
-static void timing(void) {
+static void buckets_hold_inputs_and_a_window_judges_presses(void) {
     LagfairBuckets *buckets;
     uint64_t input;
     OK(lagfair_buckets_new(100, 1, &buckets));
@@ -91,9 +103,9 @@ int main(void) {
     OK(lagfair_profile_load("profile.toml", &profile));
     OK(lagfair_player_new(profile, &player));
     lagfair_profile_free(profile);
-    golden(player);
-    bad_arguments(player);
-    timing();
+    the_golden_vectors_are_reproduced(player);
+    a_bad_argument_is_named_and_changes_nothing(player);
+    buckets_hold_inputs_and_a_window_judges_presses();
     lagfair_player_free(player);
     return 0;
 }

@@ -1,4 +1,5 @@
-// The C++ wrapper, run from the folder of the golden vectors.
+// Tests the C++ wrapper. Run it from engines/golden, which has the vectors that every binding must
+// reproduce.
 
 #include <lagfair.hpp>
 #include <string>
@@ -8,31 +9,34 @@
 
 using namespace lagfair;
 
-static void golden() {
+static void the_golden_vectors_are_reproduced() {
     Player player(Profile::load("profile.toml"));
     FILE *file = fopen("vectors.csv", "r");
     int rows = 0;
     for (double row[COLUMNS]; read_row(file, row); rows++) {
-        player.update(row[0] / 1000);
-        player.sample(row[0] / 1000, row[1]);
+        player.update(row[TIME_MS] / 1000);
+        player.sample(row[TIME_MS] / 1000, row[SAMPLE_MS]);
         const double assist = player.strength("assist");
-        const Vec2 threat{50, 10}, moving{-200, 0};
-        const double found[COLUMNS] = {
-            row[0],
-            row[1],
+        const Vec2 threat_position{50, 10};
+        const Vec2 threat_velocity{-200, 0};
+        const double actual[COLUMNS] = {
+            row[TIME_MS],
+            row[SAMPLE_MS],
             player.latency_ms().value_or(-1),
             player.scale("hitbox", 10),
             player.scale("speed", Vec3{8, 8, 8}).z,
             player.rewind_ms("warp_ms", 90),
             Magnetism{{0.3f, 100, 3, 0}}.bend({10, 0, 0}, {5, 5, 0}, 100, assist).y,
             Reticle{{20, 60}}.travel({4, 0, 0}, {30, 0, 0}, {1, 2, 0}, assist, assist).x,
-            Steering{{40, 200, 500}}.push(Vec2{0, 0}, Vec2{10, 0}, &threat, &moving, 1, assist).y,
+            Steering{{40, 200, 500}}
+                .push(Vec2{0, 0}, Vec2{10, 0}, &threat_position, &threat_velocity, 1, assist)
+                .y,
             Decorators()
                 .future(player, {1, 0, 0}, {100, 0, 0}, assist)
                 .value_or(Ghost{})
                 .position.x,
         };
-        check_row(row, found);
+        check_row(row, actual);
     }
     CHECK(rows == GOLDEN_ROWS);
     fclose(file);
@@ -41,11 +45,14 @@ static void golden() {
 struct Sizes {
     std::vector<Vec3> all{{1, 1, 1}};
 
-    bool read(uint64_t key, Vec3 &value) { return value = all[key], true; }
+    bool read(uint64_t key, Vec3 &value) {
+        value = all[key];
+        return true;
+    }
     void write(uint64_t key, Vec3 &value) { all[key] = value; }
 };
 
-static void scaling_in_place() {
+static void a_scaler_abandons_a_value_that_the_game_keeps_adding_to() {
     Player player(
         Profile::parse("version = 1\n[[group]]\nname = 'a'\ncurve.points = [[100, 2]]\n"
                        "targets = [{ object = 'Level', children = 'all', axes = 'xz' }]"));
@@ -53,8 +60,8 @@ static void scaling_in_place() {
     player.settle();
     Sizes sizes;
     Scaler<Sizes> scaler(sizes);
-    const Object level{"Level", nullptr, 0, nullptr, 0, nullptr},
-        ledge{"Level/Ledge", nullptr, 0, nullptr, 0, &level};
+    const Object level{"Level", nullptr, 0, nullptr, 0, nullptr};
+    const Object ledge{"Level/Ledge", nullptr, 0, nullptr, 0, &level};
     player.select(
         ledge, [&](const char *, const char *, const Rule *rule) { scaler.bind(player, 0, rule); });
     CHECK(sizes.all[0].x == 2 && sizes.all[0].y == 1 && !scaler.take_abandoned());
@@ -67,16 +74,19 @@ static void scaling_in_place() {
     CHECK(std::string(scaler.abandoned_message()).find("relative") != std::string::npos);
     CHECK(sizes.all[0].x == 4 && sizes.all[0].z == 1);
 
-    Object ring = level;
-    ring.parent = &ring;
-    CHECK(player.select(ring, [](auto, auto, auto) { CHECK(false); }) ==
+    Object own_parent = level;
+    own_parent.parent = &own_parent;
+    CHECK(player.select(own_parent, [](auto, auto, auto) { CHECK(false); }) ==
           LAGFAIR_STATUS_BAD_ARGUMENT);
 }
 
 struct Number {
     float value = 10;
 
-    bool read(uint64_t, Vec3 &out) { return out.x = value, true; }
+    bool read(uint64_t, Vec3 &out) {
+        out.x = value;
+        return true;
+    }
     void write(uint64_t, Vec3 &in) { value = in.x; }
 };
 
@@ -88,7 +98,11 @@ static void a_plain_number_follows_an_offset_however_it_is_bound() {
         player.settle();
         Number number;
         Scaler<Number> scaler(number);
-        as_number ? scaler.bind_number_attribute(player, 0, "a") : scaler.bind(player, 0, "a");
+        if (as_number) {
+            scaler.bind_number_attribute(player, 0, "a");
+        } else {
+            scaler.bind(player, 0, "a");
+        }
         for (int frame = 0; frame < 10; frame++) {
             scaler.sync(player);
             CHECK(number.value == 15 && !scaler.take_abandoned());
@@ -133,31 +147,40 @@ static void a_source_that_only_reports_changes_keeps_its_help() {
     CHECK(player.scale("a", 3) == 6);
 }
 
-static void timing() {
+static void coyote_time_allows_one_late_press() {
     Grace jump;
     jump.set_possible(1, true, 0);
     jump.set_possible(2, false, 0);
     CHECK(jump.press(2.05, 100) && !jump.press(2.06, 100));
+}
 
+static void a_timeline_interpolates_between_its_positions() {
     Timeline past(500);
     past.record(1, {0, 0, 0});
     past.record(1.25, {10, 0, 0});
     CHECK(past.rewound(1.25, 125)->x == 5 && !past.rewound(1.25, 400));
+}
 
+static void dead_reckoning_does_not_report_predictable_motion() {
     Reckoning reckoning(1, 5000);
     CHECK(reckoning.update(0, {0, 0, 0}, {1, 0, 0}) && !reckoning.update(2, {2, 0, 0}, {1, 0, 0}));
+}
 
+static void magnetism_picks_the_target_nearest_to_the_aim() {
     const Vec3 targets[] = {{5, 5, 0}, {5, 1, 0}};
     CHECK(
         (Magnetism{{0.3f, 100, 3, 0}}.pick({0, 0, 0}, {1, 0, 0}, targets, 2, std::nullopt) == 1u));
 }
 
 int main() {
-    golden();
-    scaling_in_place();
+    the_golden_vectors_are_reproduced();
+    a_scaler_abandons_a_value_that_the_game_keeps_adding_to();
     a_plain_number_follows_an_offset_however_it_is_bound();
     a_scaler_takes_the_factor_of_whichever_player_it_is_given();
     a_missing_profile_changes_nothing();
     a_source_that_only_reports_changes_keeps_its_help();
-    timing();
+    coyote_time_allows_one_late_press();
+    a_timeline_interpolates_between_its_positions();
+    dead_reckoning_does_not_report_predictable_motion();
+    magnetism_picks_the_target_nearest_to_the_aim();
 }

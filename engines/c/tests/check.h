@@ -1,4 +1,4 @@
-// What the C and C++ tests share.
+// Assertions and a reader of the golden vectors, for the C and C++ tests.
 
 #include <math.h>
 #include <stdio.h>
@@ -13,19 +13,38 @@
         }                                                                                          \
     } while (0)
 
-enum { COLUMNS = 10, GOLDEN_ROWS = 360 };
+// The columns of vectors.csv. The first two are inputs, and the rest are the expected results.
+enum {
+    TIME_MS,
+    SAMPLE_MS,
+    LATENCY_MS,
+    HITBOX,
+    SPEED,
+    REWIND_MS,
+    BEND_Y,
+    TRAVEL_X,
+    PUSH_Y,
+    GHOST_X,
+    COLUMNS
+};
+enum { GOLDEN_ROWS = 360 };
 
-// Reads the next row of the golden vectors, after passing over the end of the line before it.
+// Reads the next row of the golden vectors. Returns 0 if there is none.
 static inline int read_row(FILE *file, double row[COLUMNS]) {
-    int cells = fscanf(file, "%*[^\n]");
-    for (cells = 0; cells < COLUMNS && fscanf(file, cells ? ",%lf" : "%lf", &row[cells]) == 1;) {
-        cells++;
+    // Skipping the rest of the current line passes over the header before the first row.
+    if (fscanf(file, "%*[^\n]") == EOF) {
+        return 0;
     }
-    return cells == COLUMNS;
+    for (int column = 0; column < COLUMNS; column++) {
+        if (fscanf(file, column == 0 ? "%lf" : ",%lf", &row[column]) != 1) {
+            return 0;
+        }
+    }
+    return 1;
 }
 
-static inline void check_row(const double expected[COLUMNS], const double found[COLUMNS]) {
+static inline void check_row(const double expected[COLUMNS], const double actual[COLUMNS]) {
     for (int column = 0; column < COLUMNS; column++) {
-        CHECK(fabs(found[column] - expected[column]) <= 1e-6 * fmax(1, fabs(expected[column])));
+        CHECK(fabs(actual[column] - expected[column]) <= 1e-6 * fmax(1, fabs(expected[column])));
     }
 }

@@ -1,4 +1,4 @@
-// The mean cost of a frame, as ../../bench/frame.c measures it. Each baseline looks the factor up
+// Measures the mean cost of a frame, as ../../bench/frame.c does. Each baseline looks the factor up
 // once and writes every value. It runs the same game or player, with nothing added to it.
 using System.Diagnostics;
 using System.Numerics;
@@ -15,33 +15,46 @@ foreach (int count in new[] { 1_000, 10_000 })
     var fields = Enumerable.Range(0, count).Select(_ => new WithField()).ToArray();
     Report("fields", count, () => TimeGame(fields, _ => { }), () => TimeGame([], factor =>
     {
-        foreach (var item in fields) item.Size = item.Base * factor;
+        foreach (var item in fields)
+        {
+            item.Size = item.Base * factor;
+        }
     }));
 
     var properties = Enumerable.Range(0, count).Select(_ => new WithProperty()).ToArray();
     Report("properties", count, () => TimeGame(properties, _ => { }), () => TimeGame([], factor =>
     {
-        foreach (var item in properties) item.Size = item.Base * factor;
+        foreach (var item in properties)
+        {
+            item.Size = item.Base * factor;
+        }
     }));
 
     Report("IWorld", count, () => TimeWorld(count, useScaler: true), () => TimeWorld(count, useScaler: false));
 }
 
+// Prints the fastest of several runs, since that one was disturbed least by other programs.
 static void Report(string kind, int count, Func<double> scaled, Func<double> looped)
 {
     var runs = Enumerable.Range(0, Repeats).Select(_ => (Scaled: scaled(), Looped: looped())).ToArray();
     Console.WriteLine($"{kind,-12} {count,6} {runs.Min(run => run.Scaled),14:F2} {runs.Min(run => run.Looped),11:F2}");
 }
 
-double TimeGame(object[] items, Action<float> write)
+double TimeGame(object[] items, Action<float> writeByHand)
 {
     using var game = new Game(new GameSettings { ProbePort = -1 });
     game.SetProfile(profile);
-    foreach (object item in items) game.Add(item);
+    foreach (object item in items)
+    {
+        game.Add(item);
+    }
     double time = Time(game.Player, now =>
     {
         Frame frame = game.BeginFrame(now);
-        if (items.Length == 0) write(game.Scale("size", 1f));
+        if (items.Length == 0)
+        {
+            writeByHand(game.Scale("size", 1f));
+        }
         game.EndFrame(frame.StepSeconds);
     });
     game.SetEnabled(false);
@@ -54,7 +67,10 @@ double TimeWorld(int count, bool useScaler)
     var world = new Sizes(Enumerable.Repeat(Vector3.One, count).ToArray());
     var bases = (Vector3[])world.Values.Clone();
     using var scaler = new Scaler(player, world);
-    for (int key = 0; useScaler && key < count; key++) scaler.Bind((ulong)key, "size");
+    for (int key = 0; useScaler && key < count; key++)
+    {
+        scaler.Bind((ulong)key, "size");
+    }
     return Time(player, now =>
     {
         player.Update(now);
@@ -64,17 +80,23 @@ double TimeWorld(int count, bool useScaler)
             return;
         }
         float factor = player.Scale("size", 1f);
-        for (int key = 0; key < count; key++) world.Write((ulong)key, bases[key] * factor);
+        for (int key = 0; key < count; key++)
+        {
+            world.Write((ulong)key, bases[key] * factor);
+        }
     });
 }
 
+// Returns the mean time of a frame in microseconds, while the latency steps by 80 ms every 5 s.
 static double Time(Player player, Action<double> step)
 {
     var clock = Stopwatch.StartNew();
     for (int frame = 0; frame < Frames; frame++)
     {
-        player.Sample(frame / 60.0, frame % 600 < 300 ? 120 : 40);
-        step(frame / 60.0);
+        double now = frame / 60.0;
+        double latencyMs = frame % 600 < 300 ? 120 : 40;
+        player.Sample(now, latencyMs);
+        step(now);
     }
     return clock.Elapsed.TotalMicroseconds / Frames;
 }

@@ -1,4 +1,4 @@
-// Scaling plain objects, and every kind of callback. These run on .NET and on Mono.
+// Tests the scaling of plain objects, and every kind of callback. The tests run on .NET and on Mono.
 using System;
 using System.Numerics;
 using Lagfair;
@@ -10,7 +10,7 @@ internal static class Program
     private static void Main()
     {
         FieldsAndPropertiesAreScaledByNameOrAttribute();
-        UntidyClassesAreScaledOnceAndPutBack();
+        SharedAndHiddenValuesAreScaledOnceAndRestored();
         AFrameAllocatesNothing();
         WhatCannotBeScaledIsNamed();
         InputComesBackAfterItsDelay();
@@ -20,7 +20,7 @@ internal static class Program
 
     private static void FieldsAndPropertiesAreScaledByNameOrAttribute()
     {
-        using var game = Start("{ class = 'Enemy', property = 'Reach' }, { object = 'Level/Boss', property = 'Speed' },"
+        using var game = StartGame("{ class = 'Enemy', property = 'Reach' }, { object = 'Level/Boss', property = 'Speed' },"
             + "{ class = 'Orc', axes = 'x' }, { class = 'Orc', components = ['Hurtbox'], property = 'Extent' }");
         game.AllowVector<EngineVector>();
         var level = new object();
@@ -42,50 +42,66 @@ internal static class Program
         Check(hurtbox.Extent.x == 2 && hurtbox.Extent.z == 6, "an engine's vector, in a component");
 
         boss.Reach = 10;
-        for (int frame = 0; frame < 5; frame++) Step(game);
+        for (int frame = 0; frame < 5; frame++)
+        {
+            Step(game);
+        }
         Check(boss.Reach == 20, "a new base that the game wrote");
         Check(game.Remove(level) && !game.Remove(boss), "a removal takes the children too");
         Check(boss.Reach == 10 && boss.Speed == 5 && grunt.LivesLeft == 7 && hurtbox.Extent.z == 3, "the bases");
         Check(game.TakeMessage() == null, "an empty log");
     }
 
-    private static void UntidyClassesAreScaledOnceAndPutBack()
+    private static void SharedAndHiddenValuesAreScaledOnceAndRestored()
     {
-        using var game = Start("{ class = 'IHittable', property = 'Radius' }");
-        var shared = new Untidy<int>();
+        using var game = StartGame("{ class = 'IHittable', property = 'Radius' }");
+        var shared = new HiddenFields<int>();
         var owners = new[] { new object(), new object() };
         foreach (var owner in owners)
         {
             game.Add(owner);
             game.AddComponent(owner, shared);
         }
-        var own = new Untidy<int>();
-        var leaver = new Leaver { Game = game };
+        var own = new HiddenFields<int>();
+        var removesItself = new RemovesItself { Game = game };
         game.Add(own);
-        game.Add(leaver);
+        game.Add(removesItself);
         SetLatency(game, 20);
         SetLatency(game, 100);
-        for (int frame = 0; frame < 10; frame++) Step(game);
+        for (int frame = 0; frame < 10; frame++)
+        {
+            Step(game);
+        }
         Check(shared.Radius == 2, "a shared component");
         Check(own.Radius == 2, "a property, and the field behind it");
         Check(own.InheritedRadius == 2, "an inherited field of the same name");
         Check(own.Limited == 12 && game.TakeMessage()!.Contains("kept its last value"), "a setter that refuses");
-        Check(leaver.Width == 1 && !game.Remove(leaver), "a setter that removes its object");
+        Check(removesItself.Width == 1 && !game.Remove(removesItself), "a setter that removes its object");
 
-        foreach (var item in new[] { own, owners[0], owners[1] }) game.Remove(item);
+        foreach (var item in new[] { own, owners[0], owners[1] })
+        {
+            game.Remove(item);
+        }
         Check(shared.Radius == 1 && own.Radius == 1 && own.Limited == 10, "the bases");
     }
 
     private static void AFrameAllocatesNothing()
     {
-        using var game = Start("{ class = 'Orc', property = 'Reach' }, { class = 'Orc', property = 'Speed' }");
+        using var game = StartGame("{ class = 'Orc', property = 'Reach' }, { class = 'Orc', property = 'Speed' }");
         var orcs = new Orc[300];
-        for (int index = 0; index < orcs.Length; index++) game.Add(orcs[index] = new Orc());
-        long before = 0;
+        for (int index = 0; index < orcs.Length; index++)
+        {
+            orcs[index] = new Orc();
+            game.Add(orcs[index]);
+        }
+        long allocatedBefore = 0;
         for (int frame = 0; frame < 400; frame++)
         {
             // By now each call has been made once, and the runtime has set it up.
-            if (frame == 100) before = GC.GetAllocatedBytesForCurrentThread();
+            if (frame == 100)
+            {
+                allocatedBefore = GC.GetAllocatedBytesForCurrentThread();
+            }
             game.Player.SetOverride(frame % 50 < 25 ? 20 : 100);
             game.Player.Settle();
             game.PushInput(frame);
@@ -94,14 +110,14 @@ internal static class Program
             game.Overlay();
             Step(game);
         }
-        Check(GC.GetAllocatedBytesForCurrentThread() == before, "no allocation");
+        Check(GC.GetAllocatedBytesForCurrentThread() == allocatedBefore, "no allocation");
         Check(orcs[0].Reach == 6 && orcs[299].Speed == 9, "the last latency");
     }
 
     private static void WhatCannotBeScaledIsNamed()
     {
-        var game = Start("{ class = 'Destroyed', property = 'Width' }");
-        Throws(() => game.Add(new Fixed()), "Fixed.Width cannot be scaled, because it is read-only");
+        var game = StartGame("{ class = 'Destroyed', property = 'Width' }");
+        Throws(() => game.Add(new ReadOnlyWidth()), "ReadOnlyWidth.Width cannot be scaled, because it is read-only");
         Throws(() => game.Add(new Vector2()), "is a struct");
         Throws(() => game.Add(new Orc(), parent: new Orc()), "has not been added");
         Throws(() => game.AllowVector<Quaternion>(), "two or three floats");
@@ -122,18 +138,21 @@ internal static class Program
         float received = -1;
         for (int frame = 0; frame <= 50; frame++)
         {
-            Frame begun = game.BeginFrame(frame / 50.0);
-            Check(!begun.ShouldQuit && Math.Abs(begun.StepSeconds - (frame == 0 ? 0 : 0.02)) < 1e-6, "the frame's step");
+            Frame started = game.BeginFrame(frame / 50.0);
+            Check(!started.ShouldQuit && Math.Abs(started.StepSeconds - (frame == 0 ? 0 : 0.02)) < 1e-6, "the frame's step");
             game.PushInput(new Vector2(0, frame));
-            while (game.PopInput(out Vector2 input)) received = input.Y;
-            game.EndFrame(begun.StepSeconds);
+            while (game.PopInput(out Vector2 input))
+            {
+                received = input.Y;
+            }
+            game.EndFrame(started.StepSeconds);
         }
         Check(received == 45, "five frames of delay");
     }
 
     private static void AScalerCallsItsWorld()
     {
-        using var game = Start("{ class = 'Enemy' }");
+        using var game = StartGame("{ class = 'Enemy' }");
         SetLatency(game, 100);
         var world = new OneValue();
         using var scaler = new Scaler(game.Player, world);
@@ -147,10 +166,12 @@ internal static class Program
         Check(buckets.Hold(0, 50, 1) && !buckets.Hold(0, 50, 2), "a full bucket");
     }
 
-    private static Game Start(string targets)
+    /// <summary>Starts a game whose profile doubles these targets, and the attribute "help", at 100 ms.</summary>
+    private static Game StartGame(string targets)
     {
         var game = new Game(new GameSettings { ProbePort = -1 });
-        using var profile = Profile.Parse($"version = 1\n[[group]]\nname = 'help'\ncurve.points = [[100, 2]]\ntargets = [{{ attribute = 'help' }}, {targets}]");
+        using var profile = Profile.Parse("version = 1\n[[group]]\nname = 'help'\ncurve.points = [[100, 2]]\n"
+            + $"targets = [{{ attribute = 'help' }}, {targets}]");
         game.SetProfile(profile);
         return game;
     }
@@ -164,16 +185,25 @@ internal static class Program
 
     private static void Step(Game game) => game.EndFrame(game.BeginFrame(frames++ / 60.0).StepSeconds);
 
-    private static void Check(bool holds, string what)
+    private static void Check(bool condition, string what)
     {
-        if (!holds) throw new Exception($"wrong: {what}");
+        if (!condition)
+        {
+            throw new Exception($"wrong: {what}");
+        }
     }
 
-    private static void Throws(Action action, string part)
+    private static void Throws(Action action, string expectedText)
     {
-        try { action(); }
-        catch (LagfairException error) when (error.Message.Contains(part)) { return; }
-        throw new Exception($"nothing was thrown about {part}");
+        try
+        {
+            action();
+        }
+        catch (LagfairException error) when (error.Message.Contains(expectedText))
+        {
+            return;
+        }
+        throw new Exception($"nothing was thrown about {expectedText}");
     }
 }
 
@@ -206,11 +236,12 @@ internal sealed class Hurtbox
     public EngineVector Extent { get; set; } = new EngineVector { x = 1, y = 2, z = 3 };
 }
 
-internal sealed class Fixed
+internal sealed class ReadOnlyWidth
 {
     [Scaled] public readonly float Width = 1;
 }
 
+/// <summary>Its getter throws, like that of a destroyed object in Unity.</summary>
 internal sealed class Destroyed
 {
     public float Width { get => throw new InvalidOperationException("gone"); set { } }
@@ -227,14 +258,15 @@ internal sealed class OneValue : IWorld
 
 internal interface IHittable { }
 
-internal class Round
+internal class HasRadius
 {
     [Scaled("help")] private float radius = 1;
 
     public float InheritedRadius => radius;
 }
 
-internal sealed class Untidy<T> : Round, IHittable
+/// <summary>Has a field that hides an inherited one, a property backed by it, and a setter that can throw.</summary>
+internal sealed class HiddenFields<T> : HasRadius, IHittable
 {
     [Scaled("help")] private float radius = 1;
     private float limited = 10;
@@ -245,7 +277,7 @@ internal sealed class Untidy<T> : Round, IHittable
     public float Limited { get => limited; set => limited = value <= 15 ? value : throw new ArgumentException("too large"); }
 }
 
-internal sealed class Leaver
+internal sealed class RemovesItself
 {
     public Game Game = null!;
     private float width = 1;

@@ -31,11 +31,15 @@ namespace Lagfair
         /// </summary>
         public int? Pick(Vector3 origin, Vector3 aim, ReadOnlySpan<Vector3> targets, int? held)
         {
-            nuint result, count = (nuint)targets.Length;
-            fixed (void* at = &targets.Start())
+            var count = (nuint)targets.Length;
+            // An index past the end tells the library that no target is held.
+            nuint heldIndex = (nuint?)held ?? count;
+            nuint result;
+            fixed (void* targetsStart = &targets.Start())
             {
-                return Native.lagfair_magnetism_pick(Raw, origin.Raw(), aim.Raw(), (LagfairVec3*)at,
-                    count, (nuint?)held ?? count, &result).Check() ? (int)result : null;
+                var status = Native.lagfair_magnetism_pick(Raw, origin.Raw(), aim.Raw(), (LagfairVec3*)targetsStart,
+                    count, heldIndex, &result);
+                return status.Check() ? (int)result : null;
             }
         }
 
@@ -60,6 +64,7 @@ namespace Lagfair
             return result;
         }
 
+        /// <summary>This struct as the library's own type. The two must have the same fields, in the same order.</summary>
         private LagfairMagnetism Raw
         {
             get
@@ -95,6 +100,7 @@ namespace Lagfair
             return result;
         }
 
+        /// <summary>This struct as the library's own type. The two must have the same fields, in the same order.</summary>
         private LagfairReticle Raw
         {
             get
@@ -125,10 +131,11 @@ namespace Lagfair
         {
             Vector3 result;
             var count = (nuint)Math.Min(positions.Length, velocities.Length);
-            fixed (void* at = &positions.Start(), moving = &velocities.Start())
+            fixed (void* positionsStart = &positions.Start(), velocitiesStart = &velocities.Start())
             {
                 Native.lagfair_steering_push(Raw, position.Raw(), velocity.Raw(),
-                    (LagfairVec3*)at, (LagfairVec3*)moving, count, strength, (LagfairVec3*)&result).Check();
+                    (LagfairVec3*)positionsStart, (LagfairVec3*)velocitiesStart, count, strength,
+                    (LagfairVec3*)&result).Check();
             }
             return result;
         }
@@ -141,14 +148,16 @@ namespace Lagfair
         {
             Vector2 result;
             var count = (nuint)Math.Min(positions.Length, velocities.Length);
-            fixed (void* at = &positions.Start(), moving = &velocities.Start())
+            fixed (void* positionsStart = &positions.Start(), velocitiesStart = &velocities.Start())
             {
                 Native.lagfair_steering_push_2d(Raw, position.Raw(), velocity.Raw(),
-                    (LagfairVec2*)at, (LagfairVec2*)moving, count, strength, (LagfairVec2*)&result).Check();
+                    (LagfairVec2*)positionsStart, (LagfairVec2*)velocitiesStart, count, strength,
+                    (LagfairVec2*)&result).Check();
             }
             return result;
         }
 
+        /// <summary>This struct as the library's own type. The two must have the same fields, in the same order.</summary>
         private LagfairSteering Raw
         {
             get

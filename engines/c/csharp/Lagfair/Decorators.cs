@@ -121,6 +121,7 @@ namespace Lagfair
             return status.Check() ? result : null;
         }
 
+        /// <summary>This struct as the library's own type. The two must have the same fields, in the same order.</summary>
         private LagfairDecorators Raw
         {
             get

@@ -11,9 +11,9 @@ namespace Lagfair
         public Editor(string game, ushort port = 0)
         {
             using var arena = new Arena();
-            LagfairEditor* made;
-            Native.lagfair_editor_new(arena.Text(game), port, &made).Check();
-            Pointer = made;
+            LagfairEditor* created;
+            Native.lagfair_editor_new(arena.Text(game), port, &created).Check();
+            Pointer = created;
         }
 
         /// <summary>Shows the editor an attribute that the game's code asks for.</summary>

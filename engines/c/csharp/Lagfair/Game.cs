@@ -14,13 +14,13 @@ namespace Lagfair
         {
             using var arena = new Arena();
             var raw = settings.ToNative(arena);
-            LagfairGame* made;
-            Check(Native.lagfair_game_new(&raw, &made));
-            Pointer = made;
+            LagfairGame* created;
+            Check(Native.lagfair_game_new(&raw, &created));
+            Pointer = created;
             LagfairPlayer* player;
             Check(Native.lagfair_game_player(Raw, &player));
             Player = new Player(player);
-            Check(Native.lagfair_game_set_callback(Raw, TransferCallback, User));
+            Check(Native.lagfair_game_set_callback(Raw, TransferCallback, UserData));
         }
 
         /// <summary>The local player, for samples, manual levels and techniques. The game updates and frees it.</summary>
@@ -47,14 +47,18 @@ namespace Lagfair
         /// <summary>Returns the next line for the game's log, or null if there is none.</summary>
         public string? TakeMessage()
         {
-            if (values.Failures.Count > 0) return values.Failures.Dequeue();
+            if (values.Failures.Count > 0)
+            {
+                return values.Failures.Dequeue();
+            }
             byte* message;
             return Check(Native.lagfair_game_take_message(Raw, &message)) ? Boundary.Decode(message) : null;
         }
 
         /// <summary>
-        /// For a game with several players: makes an object, and all under it, follow this player's help.
-        /// Call it in every frame. The client is the probe's number for them, or null if the game gives their samples.
+        /// Makes an object and its descendants follow this player's help, in a game with several players. Call
+        /// it in every frame. <c>client</c> is the probe's number for the player. Pass null if the game supplies
+        /// the player's samples itself.
         /// </summary>
         public void UpdatePlayer(object owner, Player player, uint? client = null) =>
             Check(Native.lagfair_game_update_player(Raw, Find(owner).Id, player.Raw, (long?)client ?? -1));
@@ -72,9 +76,9 @@ namespace Lagfair
         /// <summary>Creates a bot. The flags say whether the game has keys to move along each axis.</summary>
         public Autopilot(Style style, bool hasXKeys = true, bool hasYKeys = true)
         {
-            LagfairAutopilot* made;
-            Check(Native.lagfair_autopilot_new((int)style, hasXKeys, hasYKeys, &made));
-            Pointer = made;
+            LagfairAutopilot* created;
+            Check(Native.lagfair_autopilot_new((int)style, hasXKeys, hasYKeys, &created));
+            Pointer = created;
         }
     }
 }

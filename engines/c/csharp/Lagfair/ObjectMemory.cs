@@ -8,7 +8,7 @@ using System.Runtime.Serialization;
 namespace Lagfair
 {
     /// <summary>
-    /// Reaches a field by its place in its object. Reflection would allocate for every read, and
+    /// Reads and writes a field by its offset in its object. Reflection would allocate for every read, and
     /// generated code cannot run where a game is compiled ahead of time.
     /// </summary>
     internal static unsafe class ObjectMemory
@@ -17,22 +17,31 @@ namespace Lagfair
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static ref byte Start(object item) => ref new Alias { Item = item }.Bytes!.First;
 
-        /// <summary>Marks the field in a blank object, and looks for the mark. The runtime chooses the layout.</summary>
+        /// <summary>Returns a field's distance in bytes from the <see cref="Start"/> of its object.</summary>
         public static int OffsetOf(Type owner, FieldInfo field)
         {
+            // The runtime chooses a class's layout, and has no method that reports it. So this sets one byte of
+            // the field in an object that is all zeros, and then searches for that byte.
             object blank = FormatterServices.GetUninitializedObject(owner);
+            // No constructor has run, so the game's finalizer must not run either.
             GC.SuppressFinalize(blank);
-            object mark = FormatterServices.GetUninitializedObject(field.FieldType);
-            Start(mark) = 1;
-            field.SetValue(blank, mark);
+            object marker = FormatterServices.GetUninitializedObject(field.FieldType);
+            Start(marker) = 1;
+            field.SetValue(blank, marker);
             fixed (byte* start = &Start(blank))
             {
                 int offset = 0;
-                while (start[offset] == 0) offset++;
+                while (start[offset] == 0)
+                {
+                    offset++;
+                }
                 return offset;
             }
         }
 
+        /// <summary>
+        /// Views any object as a <see cref="Bytes"/>. It does the job of <c>Unsafe.As</c>, which .NET Standard 2.1 lacks.
+        /// </summary>
         [StructLayout(LayoutKind.Explicit)]
         private struct Alias
         {

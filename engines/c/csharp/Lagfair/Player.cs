@@ -10,21 +10,23 @@ namespace Lagfair
         private Profile() { }
 
         /// <summary>Reads a profile from the text of its file.</summary>
+        /// <exception cref="LagfairException">The text is not a valid profile.</exception>
         public static Profile Parse(string toml)
         {
             using var arena = new Arena();
-            LagfairProfile* made;
-            Native.lagfair_profile_parse(arena.Text(toml), &made).Check();
-            return new Profile { Pointer = made };
+            LagfairProfile* created;
+            Native.lagfair_profile_parse(arena.Text(toml), &created).Check();
+            return new Profile { Pointer = created };
         }
 
         /// <summary>Reads a profile from a file.</summary>
+        /// <exception cref="LagfairException">The file cannot be read, or is not a valid profile.</exception>
         public static Profile Load(string path)
         {
             using var arena = new Arena();
-            LagfairProfile* made;
-            Native.lagfair_profile_load(arena.Text(path), &made).Check();
-            return new Profile { Pointer = made };
+            LagfairProfile* created;
+            Native.lagfair_profile_load(arena.Text(path), &created).Check();
+            return new Profile { Pointer = created };
         }
     }
 
@@ -37,16 +39,16 @@ namespace Lagfair
         /// <summary>Creates a player who follows the profile. With no profile, the player gets no help.</summary>
         public Player(Profile? profile)
         {
-            LagfairPlayer* made;
-            Native.lagfair_player_new(profile == null ? null : profile.Raw, &made).Check();
-            Pointer = made;
+            LagfairPlayer* created;
+            Native.lagfair_player_new(profile == null ? null : profile.Raw, &created).Check();
+            Pointer = created;
         }
 
         /// <summary>Wraps a game's own player, which the game frees.</summary>
-        internal Player(LagfairPlayer* lent)
+        internal Player(LagfairPlayer* borrowed)
         {
-            Pointer = lent;
-            IsLent = true;
+            Pointer = borrowed;
+            IsBorrowed = true;
         }
 
         /// <summary>

@@ -50,13 +50,15 @@ namespace Lagfair
     /// </summary>
     public sealed unsafe partial class Scaler
     {
-        // Static and kept alive, as ahead-of-time compilers and the collector require.
+        // Ahead-of-time compilers need callbacks to be static. The fields keep their delegates from being collected.
         private static readonly Native.lagfair_scaler_new_read_delegate ReadCallback = OnRead;
         private static readonly Native.lagfair_scaler_new_write_delegate WriteCallback = OnWrite;
         private static readonly Native.lagfair_player_select_on_selection_delegate SelectCallback = OnSelection;
 
         private readonly IWorld world;
         private readonly Player player;
+
+        /// <summary>The function that was passed to the latest call of Bind, for OnSelection to use.</summary>
         private Func<string?, string?, ulong?>? keyOf;
 
         /// <summary>
@@ -66,9 +68,9 @@ namespace Lagfair
         {
             this.player = player;
             this.world = world;
-            LagfairScaler* made;
-            Native.lagfair_scaler_new(ReadCallback, WriteCallback, User, &made).Check();
-            Pointer = made;
+            LagfairScaler* created;
+            Native.lagfair_scaler_new(ReadCallback, WriteCallback, UserData, &created).Check();
+            Pointer = created;
         }
 
         /// <summary>
@@ -88,14 +90,15 @@ namespace Lagfair
         }
 
         /// <summary>
-        /// Starts scaling whatever the profile picks of an object. keyOf takes a component (null for
-        /// the object) and a property (null for its size), and gives that value's key, or null.
+        /// Starts scaling each value of an object that the profile picks. For each, <c>keyOf</c> is called with
+        /// the component's name (null for the object itself) and the property's name (null for its size). It
+        /// returns that value's key, or null to leave the value alone.
         /// </summary>
         public void Bind(SceneObject item, Func<string?, string?, ulong?> keyOf)
         {
             using var arena = new Arena();
             this.keyOf = keyOf;
-            Check(Native.lagfair_player_select(player.Raw, arena.Object(item), SelectCallback, User));
+            Check(Native.lagfair_player_select(player.Raw, arena.Object(item), SelectCallback, UserData));
         }
 
         /// <summary>
@@ -116,44 +119,68 @@ namespace Lagfair
         public string? TakeAbandoned()
         {
             ulong key;
-            if (!Check(Native.lagfair_scaler_take_abandoned(Raw, &key))) return null;
+            if (!Check(Native.lagfair_scaler_take_abandoned(Raw, &key)))
+            {
+                return null;
+            }
             byte* message;
             Check(Native.lagfair_scaler_abandoned_message(Raw, &message));
             return Boundary.Decode(message);
         }
 
-        private static Scaler Of(void* user) => (Scaler)FromUser(user);
+        private static Scaler ScalerOf(void* user) => (Scaler)FromUserData(user);
 
+        /// <summary>Returns 1 if it has read the value, and 0 if the value is gone.</summary>
         [MonoPInvokeCallback(typeof(Native.lagfair_scaler_new_read_delegate))]
         private static byte OnRead(void* user, ulong key, LagfairVec3* value)
         {
             try
             {
-                if (Of(user).world.Read(key) is not Vector3 found) return 0;
+                if (ScalerOf(user).world.Read(key) is not Vector3 found)
+                {
+                    return 0;
+                }
                 *value = found.Raw();
                 return 1;
             }
-            catch (Exception error) { Of(user).Keep(error); }
+            catch (Exception error)
+            {
+                ScalerOf(user).DeferException(error);
+            }
             return 0;
         }
 
         [MonoPInvokeCallback(typeof(Native.lagfair_scaler_new_write_delegate))]
         private static void OnWrite(void* user, ulong key, LagfairVec3* value)
         {
-            try { *value = Of(user).world.Write(key, *(Vector3*)value).Raw(); }
-            catch (Exception error) { Of(user).Keep(error); }
+            try
+            {
+                *value = ScalerOf(user).world.Write(key, *(Vector3*)value).Raw();
+            }
+            catch (Exception error)
+            {
+                ScalerOf(user).DeferException(error);
+            }
         }
 
         [MonoPInvokeCallback(typeof(Native.lagfair_player_select_on_selection_delegate))]
         private static void OnSelection(void* user, byte* component, byte* property, LagfairRule* rule)
         {
-            var scaler = Of(user);
+            var scaler = ScalerOf(user);
             try
             {
-                var key = scaler.keyOf!(Marshal.PtrToStringUTF8((IntPtr)component), Marshal.PtrToStringUTF8((IntPtr)property));
-                if (key != null) Native.lagfair_scaler_bind(scaler.Raw, scaler.player.Raw, key.Value, rule).Check();
+                string? componentName = Marshal.PtrToStringUTF8((IntPtr)component);
+                string? propertyName = Marshal.PtrToStringUTF8((IntPtr)property);
+                ulong? key = scaler.keyOf!(componentName, propertyName);
+                if (key != null)
+                {
+                    Native.lagfair_scaler_bind(scaler.Raw, scaler.player.Raw, key.Value, rule).Check();
+                }
             }
-            catch (Exception error) { scaler.Keep(error); }
+            catch (Exception error)
+            {
+                scaler.DeferException(error);
+            }
         }
     }
 }

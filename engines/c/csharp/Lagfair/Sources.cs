@@ -10,9 +10,9 @@ namespace Lagfair
         public Watcher(string path)
         {
             using var arena = new Arena();
-            LagfairWatcher* made;
-            Native.lagfair_watcher_new(arena.Text(path), &made).Check();
-            Pointer = made;
+            LagfairWatcher* created;
+            Native.lagfair_watcher_new(arena.Text(path), &created).Check();
+            Pointer = created;
         }
 
         /// <summary>
@@ -29,9 +29,9 @@ namespace Lagfair
         /// <summary>Starts listening. Port 0 means the probe's default port.</summary>
         public Listener(ushort port = 0)
         {
-            LagfairListener* made;
-            Native.lagfair_listener_new(port, &made).Check();
-            Pointer = made;
+            LagfairListener* created;
+            Native.lagfair_listener_new(port, &created).Check();
+            Pointer = created;
         }
     }
 }

@@ -12,9 +12,9 @@ namespace Lagfair
         /// </summary>
         public Grace()
         {
-            LagfairGrace* made;
-            Native.lagfair_grace_new(&made).Check();
-            Pointer = made;
+            LagfairGrace* created;
+            Native.lagfair_grace_new(&created).Check();
+            Pointer = created;
         }
     }
 
@@ -45,9 +45,9 @@ namespace Lagfair
         /// <summary>Creates a timeline that remembers at least the last <c>lengthMs</c> milliseconds.</summary>
         public Timeline(double lengthMs)
         {
-            LagfairTimeline* made;
-            Native.lagfair_timeline_new(lengthMs, &made).Check();
-            Pointer = made;
+            LagfairTimeline* created;
+            Native.lagfair_timeline_new(lengthMs, &created).Check();
+            Pointer = created;
         }
     }
 
@@ -60,9 +60,9 @@ namespace Lagfair
         /// </summary>
         public Reckoning(float threshold, double heartbeatMs)
         {
-            LagfairReckoning* made;
-            Native.lagfair_reckoning_new(threshold, heartbeatMs, &made).Check();
-            Pointer = made;
+            LagfairReckoning* created;
+            Native.lagfair_reckoning_new(threshold, heartbeatMs, &created).Check();
+            Pointer = created;
         }
     }
 
@@ -75,9 +75,9 @@ namespace Lagfair
         /// </summary>
         public Buckets(double lengthMs, int capacity)
         {
-            LagfairBuckets* made;
-            Native.lagfair_buckets_new(lengthMs, (nuint)capacity, &made).Check();
-            Pointer = made;
+            LagfairBuckets* created;
+            Native.lagfair_buckets_new(lengthMs, (nuint)capacity, &created).Check();
+            Pointer = created;
         }
 
         /// <summary>Holds an input until <c>delayMs</c> after it was made. Returns false if there is no room.</summary>

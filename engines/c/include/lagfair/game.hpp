@@ -1,4 +1,6 @@
-// All that an engine plugin does, for a C++ game. Include lagfair.hpp, not this. MIT OR Apache-2.0.
+// Gives a C++ game the features of the engine plugins. MIT OR Apache-2.0.
+//
+// Include lagfair.hpp, which includes this file.
 
 #ifndef LAGFAIR_GAME_HPP
 #define LAGFAIR_GAME_HPP
@@ -14,9 +16,10 @@ using Controls = LagfairControls;
 // Scales a game's objects, delays its input, and runs its playtests and a bot's trials.
 class Game : public detail::GameMethods {
   public:
+    // If the profile cannot be loaded, the game runs unscaled, and take_message() says why.
     explicit Game(const GameSettings &settings)
         : GameMethods(lagfair_game_new, &settings),
-          player_(detail::Lent<LagfairPlayer>{
+          player_(detail::Borrowed<LagfairPlayer>{
               detail::result<LagfairPlayer *>(lagfair_game_player, get()).value_or(nullptr)}),
           alive_(std::make_shared<LagfairGame *>(get())) {}
 
@@ -45,12 +48,13 @@ class Game : public detail::GameMethods {
   private:
     friend class Entity;
     Player player_;
-    // Lets an entity that outlives its game find that out.
+    // Entities hold weak pointers to this, so that they do not call a game that has been destroyed.
     std::shared_ptr<LagfairGame *> alive_;
 };
 
 // One of a game's objects, whose values the profile can pick. Declare it after those values, so
-// that it puts them back while they still exist. It keeps their addresses, so it cannot be moved.
+// that its destructor restores them while they still exist. It keeps their addresses, so it can be
+// neither copied nor moved.
 class Entity {
   public:
     // `classes` is a comma-separated list of the names that a target's `class` may match.
@@ -68,10 +72,11 @@ class Entity {
         }
     }
 
+    // Returns the object's id in the game, or 0 if it could not be added.
     std::uint64_t id() const { return id_; }
 
-    // Adds a float, a double, an int32_t, or a vector of two or three of them. With an
-    // attribute, the value is scaled with no target in the profile.
+    // Adds a float, a double, an int32_t, or a vector of two or three of them. If `attribute` is
+    // given, the value is scaled by that attribute, and needs no target in the profile.
     template <class T> Status add(const char *name, T &value, const char *attribute = nullptr) {
         if constexpr (std::is_arithmetic_v<T>) {
             return add_parts(name, &value, 1, attribute);
@@ -88,8 +93,13 @@ class Entity {
     template <class Part>
     Status add_parts(const char *name, Part *first, size_t count, const char *attribute = nullptr,
                      const char *component = nullptr) {
-        const LagfairValue value{name, component, attribute, number_type(first), count, first,
-                                 0,    0,         false};
+        LagfairValue value{};
+        value.name = name;
+        value.component = component;
+        value.attribute = attribute;
+        value.number_type = number_type(first);
+        value.count = count;
+        value.address = first;
         const auto game = game_.lock();
         return lagfair_game_add_value(game ? *game : nullptr, id_, &value);
     }
@@ -99,7 +109,8 @@ class Entity {
     static std::int32_t number_type(double *) { return LAGFAIR_NUMBER_TYPE_DOUBLE; }
     static std::int32_t number_type(std::int32_t *) { return LAGFAIR_NUMBER_TYPE_INT; }
 
-    // Vector types name their first part x or X, or are arrays.
+    // Returns a vector's first number, which is `x`, `X` or element 0. Callers pass 0, which
+    // matches `int` better than `long`, so a named member is preferred where a type has both.
     template <class T> static auto first_part(T &value, int) -> decltype((value.x)) {
         return value.x;
     }

@@ -1,4 +1,4 @@
-// What every class of lagfair.hpp is built on. MIT OR Apache-2.0.
+// The base class of the C++ wrappers in lagfair.hpp. MIT OR Apache-2.0.
 
 #ifndef LAGFAIR_HANDLE_HPP
 #define LAGFAIR_HANDLE_HPP
@@ -19,20 +19,23 @@ std::optional<T> result(Function function, Args... args) {
     return function(args..., &out) == LAGFAIR_STATUS_OK ? std::optional<T>(out) : std::nullopt;
 }
 
-// A handle that belongs to something else, and so is never freed.
-template <class T> struct Lent { T *pointer; };
+// A pointer that another object owns. A Handle that is made from it never frees it.
+template <class T> struct Borrowed { T *pointer; };
 
+// Owns one of the C library's objects, and frees it with `Free`. It can be moved, but not copied.
 template <class T, void (*Free)(T *)> class Handle {
   public:
+    // Returns the pointer that the C functions take.
     T *get() const { return pointer_.get(); }
     // An object converts to false if it could not be created, or has been moved from.
     explicit operator bool() const { return pointer_ != nullptr; }
 
   protected:
+    // Calls one of the C library's functions that create an object.
     template <class Function, class... Args>
-    explicit Handle(Function make, Args... args)
-        : pointer_(result<T *>(make, args...).value_or(nullptr), Free) {}
-    explicit Handle(Lent<T> lent) : pointer_(lent.pointer, [](T *) {}) {}
+    explicit Handle(Function create, Args... args)
+        : pointer_(result<T *>(create, args...).value_or(nullptr), Free) {}
+    explicit Handle(Borrowed<T> borrowed) : pointer_(borrowed.pointer, [](T *) {}) {}
 
   private:
     std::unique_ptr<T, void (*)(T *)> pointer_;

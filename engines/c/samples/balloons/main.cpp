@@ -1,10 +1,13 @@
-// A small game with all of Lagfair: the editor, input delay, playtests and a bot.
+// A small game that shows how to use Lagfair's editor, input delay, playtests and bot.
 // With --stand-in, the bot plays a playtest in a person's place, at full speed and with no window.
 
 #include <iostream>
 #include <lagfair.hpp>
 
 #include "window.hpp"
+
+constexpr double ROUND_S = 20;
+constexpr double FRAMES_PER_SECOND = 60;
 
 int main(int argc, char **argv) {
     const bool has_stand_in = argc > 1 && std::string(argv[1]) == "--stand-in";
@@ -16,23 +19,27 @@ int main(int argc, char **argv) {
     settings.development = true; // Leave this off in a shipped build.
     settings.trial_command = own_command.c_str();
     lagfair::Game game(settings);
-    game.declare_rounds("pops", 20, false, 0);
+    game.declare_rounds("pops", ROUND_S, /*lower_is_better=*/false, /*span=*/0);
 
+    // The profile can pick these two values by the object's name and their own.
     Sky sky;
     lagfair::Entity balloon(game, "Balloon");
     balloon.add("hit_radius", sky.hit_radius);
     balloon.add("speed", sky.speed);
 
-    lagfair::Autopilot bot(LAGFAIR_STYLE_AIM, false, false);
+    lagfair::Autopilot bot(LAGFAIR_STYLE_AIM, /*has_x_keys=*/false, /*has_y_keys=*/false);
     bot.set_bounds(0, 0, WIDTH, HEIGHT);
 
     std::optional<Window> window;
     if (!game.is_running_trials() && !has_stand_in) {
         window.emplace();
     }
+    // This is the mouse as the game sees it, after the input delay.
     Mouse mouse;
-    for (long count = 0; !window || !window->was_closed; count++) {
-        const lagfair::Frame frame = game.begin_frame(window ? Window::seconds() : count / 60.0);
+    for (long frame_number = 0; !window || !window->was_closed; frame_number++) {
+        // With no window, frames run as fast as they can, and time is counted in frames.
+        const double now_s = window ? Window::seconds() : frame_number / FRAMES_PER_SECOND;
+        const lagfair::Frame frame = game.begin_frame(now_s);
         while (const auto message = game.take_message()) {
             std::cerr << "Lagfair: " << *message << '\n';
         }
@@ -44,19 +51,21 @@ int main(int argc, char **argv) {
             mouse = Mouse();
         }
 
-        const Mouse hand = window ? window->read_mouse() : Mouse();
+        // All input goes through Lagfair's queue, which delays it by the latency being tested.
+        const Mouse real_mouse = window ? window->read_mouse() : Mouse();
         if (frame.is_played_by_bot || has_stand_in) {
             bot.see_target(sky.balloon_number, sky.balloon.x, sky.balloon.y, DRAWN_RADIUS);
-            if (const auto controls = bot.step(game, mouse.at.x, mouse.at.y, 0)) {
+            if (const auto controls = bot.step(game, mouse.position.x, mouse.position.y, 0)) {
                 game.push_input(
                     Mouse{{controls->pointer_x, controls->pointer_y}, controls->action});
             }
         } else {
-            game.push_input(hand);
+            game.push_input(real_mouse);
         }
         while (game.pop_input(mouse)) {
+            // The step is 0 while a playtest waits between rounds, and clicks must not count then.
             if (frame.step_s > 0) {
-                sky.point(mouse);
+                sky.handle_mouse(mouse);
             }
         }
 

@@ -10,6 +10,7 @@
 constexpr float WIDTH = 800;
 constexpr float HEIGHT = 600;
 constexpr float DRAWN_RADIUS = 24;
+constexpr float MAX_LEAN_RADIANS = 0.8f;
 
 struct Point {
     float x;
@@ -17,7 +18,7 @@ struct Point {
 };
 
 struct Mouse {
-    Point at{WIDTH / 2, HEIGHT / 2};
+    Point position{WIDTH / 2, HEIGHT / 2};
     bool is_down = false;
 };
 
@@ -25,11 +26,11 @@ class Sky {
   public:
     // How near to a balloon's centre a click must be.
     float hit_radius = DRAWN_RADIUS;
-    // In pixels a second.
+    // The balloon's speed, in pixels per second.
     float speed = 140;
 
     Point balloon{};
-    // It changes with each new balloon.
+    // Counts the balloons, so that a bot can tell a new one from the last.
     std::uint64_t balloon_number = 0;
     int pops = 0;
 
@@ -42,10 +43,12 @@ class Sky {
         launch();
     }
 
-    void point(const Mouse &mouse) {
+    // Pops the balloon if the mouse has just been clicked on it.
+    void handle_mouse(const Mouse &mouse) {
         const bool clicked = mouse.is_down && !was_down_;
         was_down_ = mouse.is_down;
-        if (clicked && std::hypot(mouse.at.x - balloon.x, mouse.at.y - balloon.y) <= hit_radius) {
+        if (clicked &&
+            std::hypot(mouse.position.x - balloon.x, mouse.position.y - balloon.y) <= hit_radius) {
             pops++;
             launch();
         }
@@ -60,15 +63,19 @@ class Sky {
     }
 
   private:
-    // The standard's distributions differ between compilers, and a seed should mean one round.
-    float between(float low, float high) {
-        return low + (high - low) * static_cast<float>(random_() % 10000) / 10000;
+    // The standard library's distributions differ between compilers. This one does not, so a seed
+    // gives the same round everywhere.
+    float random_between(float low, float high) {
+        constexpr int STEPS = 10000;
+        return low + (high - low) * static_cast<float>(random_() % STEPS) / STEPS;
     }
 
+    // Starts a new balloon in the lower half of the window, heading roughly upwards.
     void launch() {
         balloon_number++;
-        balloon = {between(0.2f * WIDTH, 0.8f * WIDTH), between(0.5f * HEIGHT, 0.9f * HEIGHT)};
-        const float lean = between(-0.8f, 0.8f);
+        balloon = {random_between(0.2f * WIDTH, 0.8f * WIDTH),
+                   random_between(0.5f * HEIGHT, 0.9f * HEIGHT)};
+        const float lean = random_between(-MAX_LEAN_RADIANS, MAX_LEAN_RADIANS);
         heading_ = {std::sin(lean), -std::cos(lean)};
     }
 

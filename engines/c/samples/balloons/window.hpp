@@ -47,27 +47,51 @@ class Window {
         if (title != SDL_GetWindowTitle(window_)) {
             SDL_SetWindowTitle(window_, title.c_str());
         }
-        SDL_SetRenderDrawColor(renderer_, 150, 205, 240, 255);
+        set_colour(SKY_COLOUR);
         SDL_RenderClear(renderer_);
-
-        const Point at = sky.balloon;
-        SDL_SetRenderDrawColor(renderer_, 30, 40, 60, 255);
-        SDL_RenderDrawLineF(renderer_, at.x, at.y, at.x, at.y + 2.5f * DRAWN_RADIUS);
-        SDL_SetRenderDrawColor(renderer_, 220, 60, 70, 255);
-        for (float y = -DRAWN_RADIUS; y <= DRAWN_RADIUS; y++) {
-            const float half = std::sqrt(DRAWN_RADIUS * DRAWN_RADIUS - y * y);
-            SDL_RenderDrawLineF(renderer_, at.x - half, at.y + y, at.x + half, at.y + y);
-        }
-
-        const SDL_FRect cross[] = {{mouse.at.x - 11, mouse.at.y - 1, 22, 2},
-                                   {mouse.at.x - 1, mouse.at.y - 11, 2, 22}};
-        SDL_SetRenderDrawColor(renderer_, 30, 40, 60, 255);
-        SDL_RenderFillRectsF(renderer_, cross, 2);
+        draw_balloon(sky.balloon);
+        draw_crosshair(mouse.position);
         SDL_RenderPresent(renderer_);
-        SDL_Delay(8);
+        SDL_Delay(PAUSE_BETWEEN_FRAMES_MS);
     }
 
   private:
+    static constexpr SDL_Color SKY_COLOUR{150, 205, 240, 255};
+    static constexpr SDL_Color BALLOON_COLOUR{220, 60, 70, 255};
+    static constexpr SDL_Color LINE_COLOUR{30, 40, 60, 255};
+    static constexpr float STRING_LENGTH = 2.5f * DRAWN_RADIUS;
+    static constexpr float CROSSHAIR_LENGTH = 22;
+    static constexpr float CROSSHAIR_THICKNESS = 2;
+    static constexpr Uint32 PAUSE_BETWEEN_FRAMES_MS = 8;
+
+    void set_colour(SDL_Color colour) {
+        SDL_SetRenderDrawColor(renderer_, colour.r, colour.g, colour.b, colour.a);
+    }
+
+    void draw_balloon(Point centre) {
+        set_colour(LINE_COLOUR);
+        SDL_RenderDrawLineF(renderer_, centre.x, centre.y, centre.x, centre.y + STRING_LENGTH);
+
+        // SDL has no function for a circle, so this fills one with horizontal lines.
+        set_colour(BALLOON_COLOUR);
+        for (float offset = -DRAWN_RADIUS; offset <= DRAWN_RADIUS; offset++) {
+            const float half_width = std::sqrt(DRAWN_RADIUS * DRAWN_RADIUS - offset * offset);
+            const float y = centre.y + offset;
+            SDL_RenderDrawLineF(renderer_, centre.x - half_width, y, centre.x + half_width, y);
+        }
+    }
+
+    void draw_crosshair(Point centre) {
+        set_colour(LINE_COLOUR);
+        fill_rectangle(centre, CROSSHAIR_LENGTH, CROSSHAIR_THICKNESS);
+        fill_rectangle(centre, CROSSHAIR_THICKNESS, CROSSHAIR_LENGTH);
+    }
+
+    void fill_rectangle(Point centre, float width, float height) {
+        const SDL_FRect rectangle{centre.x - width / 2, centre.y - height / 2, width, height};
+        SDL_RenderFillRectF(renderer_, &rectangle);
+    }
+
     SDL_Window *window_ = nullptr;
     SDL_Renderer *renderer_ = nullptr;
 };

@@ -7,17 +7,18 @@ use heck::ToSnakeCase;
 use quote::ToTokens;
 use syn::{Attribute, Expr, FnArg, Item, ItemFn, Lit, Meta};
 
-/// Methods whose names say more than their functions' do.
+/// The functions whose methods get a longer name, which includes the unit.
 const RENAMED: [(&str, &str); 3] = [
     ("lagfair_editor_input_delay", "input_delay_ms"),
     ("lagfair_player_latency", "latency_ms"),
     ("lagfair_player_rewind", "rewind_ms"),
 ];
 
+/// The type of a parameter or a result, in the detail that a wrapper needs.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Type {
     /// A number or a bool, by its name in Rust.
-    Plain(String),
+    Primitive(String),
     Text,
     Vector,
     /// A struct of numbers, by its name without the prefix.
@@ -46,16 +47,19 @@ pub struct Method {
 }
 
 impl Method {
+    /// Returns true if the function can return the status `NOTHING`, which its doc then mentions.
     pub fn may_give_nothing(&self) -> bool {
         self.doc.contains("NOTHING")
     }
 }
 
+/// An opaque type of the C library, which becomes a class in C++ and in C#.
 pub struct Handle {
     pub name: String,
     pub methods: Vec<Method>,
 }
 
+/// All that the C library exports.
 pub struct Api {
     pub handles: Vec<Handle>,
     pub items: Vec<Item>,
@@ -68,6 +72,7 @@ pub fn source_files() -> Vec<PathBuf> {
     paths
 }
 
+/// Returns an item's doc comment as one line.
 pub fn doc_of(attributes: &[Attribute]) -> String {
     let line = |attribute: &Attribute| match &attribute.meta {
         Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
@@ -81,7 +86,8 @@ pub fn doc_of(attributes: &[Attribute]) -> String {
     attributes.iter().filter_map(line).collect::<Vec<_>>().join(" ")
 }
 
-pub fn spelling(code: &impl ToTokens) -> String {
+/// Returns a piece of syntax as text, with a space between its tokens.
+pub fn source_text(code: &impl ToTokens) -> String {
     code.to_token_stream().to_string()
 }
 
@@ -107,10 +113,8 @@ impl Api {
             .iter()
             .filter_map(|function| {
                 let name = function.sig.ident.to_string();
-                Some(
-                    heck::AsUpperCamelCase(name.strip_prefix("lagfair_")?.strip_suffix("_free")?)
-                        .to_string(),
-                )
+                let handle = name.strip_prefix("lagfair_")?.strip_suffix("_free")?;
+                Some(heck::AsUpperCamelCase(handle).to_string())
             })
             .collect();
         names.sort();
@@ -125,6 +129,7 @@ impl Api {
     }
 }
 
+/// Describes a function as a method of `handle`, or returns `None` if it is not one.
 fn method(function: &ItemFn, handle: &str, handles: &[String]) -> Option<Method> {
     let full_name = function.sig.ident.to_string();
     let name = full_name.strip_prefix(&format!("lagfair_{}_", handle.to_snake_case()))?;
@@ -133,7 +138,7 @@ fn method(function: &ItemFn, handle: &str, handles: &[String]) -> Option<Method>
         .inputs
         .iter()
         .filter_map(|input| match input {
-            FnArg::Typed(typed) => Some((spelling(&typed.pat), spelling(&typed.ty))),
+            FnArg::Typed(typed) => Some((source_text(&typed.pat), source_text(&typed.ty))),
             FnArg::Receiver(_) => None,
         })
         .collect();
@@ -142,9 +147,9 @@ fn method(function: &ItemFn, handle: &str, handles: &[String]) -> Option<Method>
         return None;
     }
     let out = inputs.pop_if(|(name, _)| name == "out");
-    let parameter = |(name, spelled): &(String, String)| Parameter {
+    let parameter = |(name, type_text): &(String, String)| Parameter {
         name: name.clone(),
-        kind: type_of(spelled, handles),
+        kind: type_of(type_text, handles),
     };
     let renamed = RENAMED.iter().find(|(function, _)| *function == full_name);
     Some(Method {
@@ -152,13 +157,14 @@ fn method(function: &ItemFn, handle: &str, handles: &[String]) -> Option<Method>
         doc: doc_of(&function.attrs),
         is_const,
         parameters: inputs[1..].iter().map(parameter).collect(),
-        result: out.map(|(_, spelled)| type_of(spelled.strip_prefix("* mut ").unwrap(), handles)),
+        result: out
+            .map(|(_, type_text)| type_of(type_text.strip_prefix("* mut ").unwrap(), handles)),
         function: full_name.clone(),
     })
 }
 
-fn type_of(spelled: &str, handles: &[String]) -> Type {
-    match spelled.split(' ').collect::<Vec<_>>()[..] {
+fn type_of(type_text: &str, handles: &[String]) -> Type {
+    match type_text.split(' ').collect::<Vec<_>>()[..] {
         ["*", "const", "c_char"] => Type::Text,
         ["LagfairVec3"] => Type::Vector,
         ["*", access, name]
@@ -167,9 +173,9 @@ fn type_of(spelled: &str, handles: &[String]) -> Type {
             Type::Handle { name: name.replace("Lagfair", ""), is_const: access == "const" }
         }
         [name @ ("bool" | "f32" | "f64" | "i32" | "i64" | "u32" | "u64" | "usize")] => {
-            Type::Plain(name.to_owned())
+            Type::Primitive(name.to_owned())
         }
         [name @ ("LagfairControls" | "LagfairFrame")] => Type::Record(name.replace("Lagfair", "")),
-        _ => Type::Other(spelled.to_owned()),
+        _ => Type::Other(type_text.to_owned()),
     }
 }

@@ -40,6 +40,7 @@ namespace lagfair::detail {
 
 ";
 
+/// Returns the text of `methods.hpp`.
 pub fn methods(api: &Api) -> String {
     let mut text = START.to_owned();
     for handle in &api.handles {
@@ -94,6 +95,7 @@ fn method(method: &Method) -> String {
     )
 }
 
+/// Joins a type and a name, with no space after a `*` or a `&`.
 fn declare(type_name: &str, name: &str) -> String {
     let space = if type_name.ends_with(['*', '&']) { "" } else { " " };
     format!("{type_name}{space}{name}")
@@ -101,12 +103,16 @@ fn declare(type_name: &str, name: &str) -> String {
 
 fn type_name(kind: &Type, function: &str) -> String {
     match kind {
-        Type::Plain(name) => match name.as_str() {
+        Type::Primitive(name) => match name.as_str() {
             "bool" => "bool".to_owned(),
             "f32" => "float".to_owned(),
             "f64" => "double".to_owned(),
             "usize" => "size_t".to_owned(),
-            whole => format!("std::{}int{}_t", whole[..1].replace('i', ""), &whole[1..]),
+            integer => {
+                let (sign, bits) = integer.split_at(1);
+                let prefix = if sign == "u" { "u" } else { "" };
+                format!("std::{prefix}int{bits}_t")
+            }
         },
         Type::Text => "const char *".to_owned(),
         Type::Vector => "LagfairVec3".to_owned(),

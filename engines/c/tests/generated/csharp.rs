@@ -3,7 +3,7 @@
 use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 use syn::Item;
 
-use crate::api::{Api, Method, Type, comment, doc_of, spelling};
+use crate::api::{Api, Method, Type, comment, doc_of, source_text};
 
 /// These take callbacks or lists, or return what would otherwise be thrown.
 const WRAPPED_BY_HAND: [&str; 26] = [
@@ -50,6 +50,7 @@ namespace Lagfair
 {
 ";
 
+/// Returns the text of `Methods.g.cs`.
 pub fn methods(api: &Api) -> String {
     let mut types: Vec<String> = api.items.iter().filter_map(public_type).collect();
     for handle in &api.handles {
@@ -70,19 +71,20 @@ pub fn methods(api: &Api) -> String {
     format!("{START}{}}}\n", types.join("\n"))
 }
 
+/// Returns the C# declaration of an item, if it is one of [`PUBLIC_TYPES`].
 fn public_type(item: &Item) -> Option<String> {
     let is_public = |name: &syn::Ident| PUBLIC_TYPES.iter().any(|public| name == public);
     let (keyword, name, attributes, members): (_, _, _, Vec<String>) = match item {
         Item::Struct(record) if is_public(&record.ident) => {
             let field = |field: &syn::Field| {
-                let name = spelling(&field.ident);
+                let name = source_text(&field.ident);
                 let name = name
                     .strip_suffix("_s")
                     .map_or(name.clone(), |start| format!("{start}_seconds"));
                 let doc = summary(8, &doc_of(&field.attrs));
                 format!(
                     "{doc}        public {} {};\n",
-                    plain_name(&spelling(&field.ty)),
+                    primitive_name(&source_text(&field.ty)),
                     name.to_upper_camel_case()
                 )
             };
@@ -90,7 +92,7 @@ fn public_type(item: &Item) -> Option<String> {
         }
         Item::Enum(choice) if is_public(&choice.ident) => {
             let variant = |variant: &syn::Variant| {
-                let number = spelling(&variant.discriminant.as_ref().unwrap().1);
+                let number = source_text(&variant.discriminant.as_ref().unwrap().1);
                 format!(
                     "{}        {} = {number},\n",
                     summary(8, &doc_of(&variant.attrs)),
@@ -129,7 +131,7 @@ fn method(method: &Method) -> String {
             }
             Type::Vector => format!("{name}.Raw()"),
             Type::Handle { .. } => format!("{name}.Raw"),
-            Type::Plain(plain) if plain == "usize" => format!("(nuint){name}"),
+            Type::Primitive(plain) if plain == "usize" => format!("(nuint){name}"),
             _ => name,
         });
     }
@@ -149,7 +151,7 @@ fn method(method: &Method) -> String {
             let name = type_name(kind, function);
             let (stored, address, value) = match kind {
                 Type::Text => ("byte*", "&result".to_owned(), "Boundary.Decode(result)"),
-                Type::Plain(plain) if plain == "usize" => {
+                Type::Primitive(plain) if plain == "usize" => {
                     ("nuint", "&result".to_owned(), "(int)result")
                 }
                 Type::Vector => (name.as_str(), "(LagfairVec3*)&result".to_owned(), "result"),
@@ -189,7 +191,7 @@ fn parameter_name(name: &str) -> String {
     }
 }
 
-fn plain_name(rust_name: &str) -> &'static str {
+fn primitive_name(rust_name: &str) -> &'static str {
     match rust_name {
         "bool" => "bool",
         "f32" => "float",
@@ -204,7 +206,7 @@ fn plain_name(rust_name: &str) -> &'static str {
 
 fn type_name(kind: &Type, function: &str) -> String {
     match kind {
-        Type::Plain(name) => plain_name(name).to_owned(),
+        Type::Primitive(name) => primitive_name(name).to_owned(),
         Type::Text => "string".to_owned(),
         Type::Vector => "Vector3".to_owned(),
         Type::Record(name) | Type::Handle { name, .. } => name.clone(),

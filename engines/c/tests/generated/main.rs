@@ -1,5 +1,5 @@
-//! Holds the committed headers, C# declarations and golden vectors to the Rust that they come from.
-//! With `UPDATE=1`, writes them afresh.
+//! Checks that the committed headers, C# declarations and golden vectors match the Rust code that
+//! they are generated from. With `UPDATE=1`, it writes them again.
 #![allow(clippy::unwrap_used)]
 
 mod api;
@@ -58,7 +58,8 @@ fn the_cpp_and_csharp_methods_are_current() {
     assert_current("csharp/Lagfair/Methods.g.cs", &csharp::methods(&api));
 }
 
-/// Silence, a jittery latency with a spike, a rise, a fall, and silence until help ends.
+/// Returns a frame's sample, or -1 for none. The trace has silence, a jittery latency with a spike,
+/// a rise, a fall, and then silence until help ends.
 fn sample_ms(frame: u64) -> f64 {
     let level = match frame {
         50..60 => 400,
@@ -80,8 +81,9 @@ fn the_golden_vectors_are_current() {
         let now = Duration::from_millis(20 * frame);
         player.update(now);
         player.sample(now, sample_ms(frame));
-        let (assist, warp) =
-            (player.strength("assist"), TimeWarp { cap: Duration::from_millis(90) });
+        let assist = player.strength("assist");
+        let warp = TimeWarp { cap: Duration::from_millis(90) };
+        let reticle = Reticle { inner: 20.0, outer: 60.0 };
         let magnetism = Magnetism { cone: 0.3, range: 100.0, turn_rate: 3.0, hysteresis: 0.0 };
         let steering = Steering {
             clearance: 40.0,
@@ -98,13 +100,7 @@ fn the_golden_vectors_are_current() {
             player.scale("speed", 8.0),
             warp.rewind(player.strength("warp_ms"), player.latency_ms()).as_nanos() as f32 / 1e6,
             magnetism.bend([10.0, 0.0], [5.0, 5.0], Duration::from_millis(100), assist)[1],
-            Reticle { inner: 20.0, outer: 60.0 }.travel(
-                [4.0, 0.0],
-                [30.0, 0.0],
-                [1.0, 2.0],
-                assist,
-                assist,
-            )[0],
+            reticle.travel([4.0, 0.0], [30.0, 0.0], [1.0, 2.0], assist, assist)[0],
             steering.push(Body { position: [0.0; 2], velocity: [10.0, 0.0] }, threats, assist)[1],
             Decorators::default()
                 .future(&player, motion, assist)
