@@ -1,7 +1,9 @@
 extends CharacterBody2D
+## The player's runner, who stays in place and can only jump.
 
 const GRAVITY := 2400.0
 
+## The upward speed at the start of a jump, in pixels per second.
 @export var jump_speed := 640.0
 
 

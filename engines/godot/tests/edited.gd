@@ -11,6 +11,6 @@ func main() -> void:
 	add(bullets.new(), {"name": "Bullets"})
 	Lagfair.scale("window", 80)
 	while enemy.speed != 20.2:
-		await frames(1)
+		await wait_frames(1)
 	while Lagfair.get_latency_ms() > 0.0:
-		await frames(1)
+		await wait_frames(1)

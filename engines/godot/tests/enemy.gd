@@ -1,5 +1,6 @@
 class_name Enemy
 extends Node2D
+## A node with one of each kind of value: a constant, a float, an integer, a resource and a clamped property.
 
 signal died
 

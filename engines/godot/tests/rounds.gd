@@ -12,7 +12,7 @@ func new_game() -> void:
 
 
 func main() -> void:
-	use("{ class = 'Enemy', property = 'speed' }")
+	use_profile("{ class = 'Enemy', property = 'speed' }")
 	FileAccess.open("res://level.gd", FileAccess.WRITE).store_string(LEVEL)
 	var level: Node = load("res://level.gd").new()
 	var declared := {"start": &"new_game", "score": &"Tuning:stats:perfect", "time_limit": 0.1}
@@ -22,5 +22,5 @@ func main() -> void:
 	level.free()
 	ResourceSaver.save(scene, "res://level.tscn")
 	add(load("res://level.tscn").instantiate(), {"prize": 10})
-	await frames(500)
+	await wait_frames(500)
 	check(get_child_count(), 1)

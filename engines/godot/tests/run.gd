@@ -10,7 +10,7 @@ func _ready() -> void:
 			var case: Node = script.new()
 			case.name = "Case"
 			add_child(case)
-			await case.frames(2)
+			await case.wait_frames(2)
 			await case.call(method.name)
 			print("finished ", method.name)
 			case.free()

@@ -1,5 +1,5 @@
 extends Case
-## The changes that the dock makes to scripts.
+## Tests the changes that the dock makes to scripts.
 
 
 func _result_of(source: String) -> Variant:

@@ -1,5 +1,6 @@
 class_name Spawned
 extends Node2D
+## A node that copies its speed into a velocity as it enters the scene.
 
 @export var speed := 100.0
 

@@ -1,5 +1,6 @@
 class_name Stats
 extends Resource
+## A resource that several nodes can share.
 
 @export var speed := 5.0
 

@@ -1,5 +1,5 @@
 extends Case
-## What a game finds on a platform that has no library.
+## Tests what a game finds on a platform that has no library.
 
 
 func main() -> void:

@@ -5,36 +5,37 @@ extends Node
 ## Use it from the main thread only. On a platform that the addon has no library for, such as the
 ## web, it changes nothing, and the game runs as it was designed.
 
-## The latency in use has changed. It is -1 once there is none.
+## Emitted when the latency in use has changed. [param latency_ms] is -1 once there is none.
 signal latency_changed(latency_ms: float)
-## Some factor has changed.
+## Emitted when any group's factor or offset has changed.
 signal help_changed
-## A profile has been loaded, or has been edited.
+## Emitted when a profile has been loaded or edited.
 signal profile_changed
-## A round of ordinary play has ended, in a game whose profile has a `[field]` table.
+## Emitted when a round of ordinary play has ended, in a game whose profile has a `[field]` table.
 signal round_recorded(record: Dictionary)
 
 const Fallback := preload("fallback/classes.gd")
 
+## The library's `LagfairRuntime`, or its fallback. Every method below passes its call on to it.
 var _runtime: Node
 
 
 func _init() -> void:
 	if ClassDB.class_exists("LagfairRuntime"):
 		_runtime = ClassDB.instantiate("LagfairRuntime")
-		for own: Signal in [latency_changed, help_changed, profile_changed, round_recorded]:
-			_runtime.connect(own.get_name(), own.emit)
+		for forwarded: Signal in [latency_changed, help_changed, profile_changed, round_recorded]:
+			_runtime.connect(forwarded.get_name(), forwarded.emit)
 	else:
 		_runtime = Fallback.install()
 	add_child(_runtime, false, INTERNAL_MODE_FRONT)
 
 
-## Takes one measured round trip, in milliseconds.
+## Adds one sample of the player's latency, which is a measured round trip in milliseconds.
 func sample(round_trip_ms: float) -> void:
 	_runtime.sample(round_trip_ms)
 
 
-## Returns the effective value of an attribute, for a number or a vector that the game owns.
+## Returns [param base], which is a number or a vector, scaled by one of the profile's attributes.
 func scale(attribute: String, base: Variant) -> Variant:
 	return _runtime.scale(attribute, base)
 
@@ -50,7 +51,8 @@ func get_rewind_ms(attribute: String, cap_ms: float) -> float:
 	return _runtime.get_rewind_ms(attribute, cap_ms)
 
 
-## Returns the latency in use, or -1 before the first sample and after silence.
+## Returns the latency in use, in milliseconds. It is -1 before the first sample, and once samples
+## have stopped arriving.
 func get_latency_ms() -> float:
 	return _runtime.get_latency_ms()
 
@@ -60,18 +62,20 @@ func get_factors() -> Dictionary:
 	return _runtime.get_factors()
 
 
-## Uses this latency whatever the samples say. A negative one goes back to them.
+## Uses this latency in place of the one that was measured. Pass a negative number to go back to
+## the measured one.
 func set_override(latency_ms: float) -> void:
 	_runtime.set_override(latency_ms)
 
 
-## Describes the source of the samples that follow. Each stays good for [param timeout_ms], where 0 means the
-## profile's timeout, and -1 means for good. If [param smoothed], each is believed at once.
+## Describes the source of the samples that follow. A sample stays valid for [param timeout_ms]. Pass 0
+## to use the profile's timeout, or -1 for samples that never expire. Set [param smoothed] if the
+## source has already smoothed its samples, so that each one is used as it is.
 func set_source(timeout_ms: float, smoothed: bool) -> void:
 	_runtime.set_source(timeout_ms, smoothed)
 
 
-## Uses one of the profile's manual levels. An empty name goes back to latency.
+## Uses one of the profile's manual levels. Pass an empty name to go back to automatic help.
 func set_level(level: String) -> void:
 	_runtime.set_level(level)
 
@@ -81,12 +85,12 @@ func set_variable(variable: String, value: float) -> void:
 	_runtime.set_variable(variable, value)
 
 
-## Tells how well the player has just done, where 1 is as the designer intended.
+## Reports how well the player has just done, as a ratio to the result that the designer intended.
 func report_result(against_intended: float) -> void:
 	_runtime.report_result(against_intended)
 
 
-## Skips the smoothing that is under way, as suits a loading screen.
+## Moves every factor to its final value at once, without smoothing. Call it behind a loading screen.
 func settle() -> void:
 	_runtime.settle()
 
@@ -96,28 +100,30 @@ func begin_round() -> void:
 	_runtime.begin_round()
 
 
-## Ends that round with its score, and sends [signal round_recorded] if it gives a record.
+## Ends the round that [method begin_round] started, and emits [signal round_recorded] if it is recorded.
 func end_round(score: float) -> void:
 	_runtime.end_round(score)
 
 
 ## Counts one attempt in a playtest, a study or a calibration. [param miss] is its error divided by
-## the largest error that the game would have allowed, so more than 1 has failed.
+## the largest error that the game would have allowed, so an attempt above 1 has failed.
 func report_attempt(miss: float) -> void:
 	_runtime.report_attempt(miss)
 
 
-## Changes to the profile in this file.
+## Loads the profile in this file, and uses it in place of the current one.
 func load_profile(path: String) -> void:
 	_runtime.load_profile(path)
 
 
-## With false, puts every value back exactly and leaves the game alone, as before saving it.
+## Turns scaling on or off. Turning it off restores every base value exactly, which is useful before
+## saving the game.
 func set_enabled(enabled: bool) -> void:
 	_runtime.set_enabled(enabled)
 
 
-## Selects a node and all under it afresh, after a change of its groups, script or shape.
+## Matches a node and its descendants against the profile again. Call it after changing the node's
+## groups, script or shape.
 func refresh(node: Node) -> void:
 	_runtime.refresh(node)
 
@@ -127,7 +133,8 @@ func get_base(node: Node, property: String) -> Variant:
 	return _runtime.get_base(node, property)
 
 
-## In development, delays all input by this much and helps as at that latency. 0 ends it.
+## Delays all input by this many milliseconds, and gives the help for that latency. Pass 0 to stop.
+## It works only in development.
 func set_input_delay(delay_ms: float) -> void:
 	_runtime.set_input_delay(delay_ms)
 
@@ -138,13 +145,17 @@ func use_frame_clock() -> void:
 
 
 ## Returns what [method Viewport.get_mouse_position] does, but delayed like other input.
-## Without [param viewport], it is about the main one.
+## Without [param viewport], the position is in the main viewport.
 func get_mouse_position(viewport: Viewport = null) -> Vector2:
 	var root := get_viewport()
 	var delayed: Variant = _runtime.get_delayed_mouse()
-	if delayed == null or viewport is Window and viewport != root:
-		return (viewport if viewport else root).get_mouse_position()
-	if viewport == null or viewport == root:
+	if viewport == null:
+		viewport = root
+	# Only the main window's input is delayed.
+	var is_other_window := viewport is Window and viewport != root
+	if delayed == null or is_other_window:
+		return viewport.get_mouse_position()
+	if viewport == root:
 		return delayed
 	var on_screen: Vector2 = root.get_screen_transform() * delayed
 	return viewport.get_screen_transform().affine_inverse() * on_screen

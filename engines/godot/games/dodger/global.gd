@@ -1,4 +1,4 @@
-## This autoload holds the score.
 extends Node
+## An autoload that holds the score.
 
-var score = 0
+var score := 0

@@ -1,6 +1,10 @@
-## This is a mob, which flies straight across the screen.
 extends RigidBody2D
+## A mob, which flies straight across the screen.
 
-func _process(_delta):
-	if position.distance_to(Vector2(400, 300)) > 600:
+const SCREEN_CENTRE := Vector2(400, 300)
+const DESPAWN_DISTANCE := 600
+
+
+func _process(_delta: float) -> void:
+	if position.distance_to(SCREEN_CENTRE) > DESPAWN_DISTANCE:
 		queue_free()

@@ -1,14 +1,17 @@
-## This is the title screen.
 extends Control
+## The title screen.
 
-func _ready():
+
+func _ready() -> void:
 	if Global.score > 0:
 		$Hint.text = "Game over! You scored " + str(Global.score) + "."
 
-func _process(_delta):
+
+func _process(_delta: float) -> void:
 	if Input.is_action_just_pressed("ui_accept"):
 		_on_play_button_pressed()
 
-func _on_play_button_pressed():
+
+func _on_play_button_pressed() -> void:
 	Global.score = 0
 	get_tree().change_scene_to_file("res://level.tscn")

@@ -1,4 +1,4 @@
-## This autoload counts hits and shots.
 extends Node
+## An autoload that counts hits and shots.
 
-var stats = {"hits": 0, "shots": 0}
+var stats := {"hits": 0, "shots": 0}

@@ -1,5 +1,5 @@
-## This autoload counts returns and misses.
 extends Node
+## An autoload that counts returns and misses.
 
-var returns = 0
-var misses = 0
+var returns := 0
+var misses := 0

@@ -1,14 +1,15 @@
-## This is the player's car.
 extends CharacterBody3D
+## The player's car.
 
-const MAX_SPEED = 16.0
-const ACCELERATION = 14.0
-const FRICTION = 10.0
-const TURN_SPEED = 2.4
+const MAX_SPEED := 16.0
+const ACCELERATION := 14.0
+const FRICTION := 10.0
+const TURN_SPEED := 2.4
 
-var speed = 0.0
+var speed := 0.0
 
-func _physics_process(delta):
+
+func _physics_process(delta: float) -> void:
 	if Input.is_action_pressed("ui_up"):
 		speed = move_toward(speed, MAX_SPEED, ACCELERATION * delta)
 	else:

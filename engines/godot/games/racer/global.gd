@@ -1,4 +1,4 @@
-## This autoload counts the coins collected.
 extends Node
+## An autoload that counts the coins collected.
 
-var coins = 0
+var coins := 0

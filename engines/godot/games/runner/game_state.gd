@@ -1,4 +1,4 @@
-## This autoload counts the obstacles cleared.
 extends Node
+## An autoload that counts the obstacles cleared.
 
-var cleared = 0
+var cleared := 0

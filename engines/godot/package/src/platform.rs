@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Message};
 
-/// A system and a processor.
+/// An operating system and a processor that the addon can be built for.
 #[derive(Debug, Clone)]
 pub struct Platform {
     system: &'static str,
@@ -17,6 +17,7 @@ pub struct Platform {
 }
 
 impl Platform {
+    /// Returns the platform of a Rust target, or an error if the addon does not support it.
     pub fn of_target(target: &str) -> Result<Self> {
         let (processor, rest) = target.split_once('-').unwrap_or_default();
         let system = match (processor, rest) {
@@ -35,17 +36,17 @@ impl Platform {
     pub fn this_machine_and(others: &[Self]) -> Vec<Self> {
         let mut all = vec![Self { system: OS, processor: ARCH.to_owned(), target: None }];
         for other in others {
-            if !all
+            let is_listed = all
                 .iter()
-                .any(|known| known.system == other.system && known.processor == other.processor)
-            {
+                .any(|known| known.system == other.system && known.processor == other.processor);
+            if !is_listed {
                 all.push(other.clone());
             }
         }
         all
     }
 
-    /// Returns its folder in the addon. Godot exports one macOS library for both processors.
+    /// Returns the platform's folder in `bin`. Godot exports one macOS library for both processors.
     pub fn folder(&self) -> String {
         match self.system {
             "macos" => self.system.to_owned(),
@@ -53,7 +54,7 @@ impl Platform {
         }
     }
 
-    /// Returns the package's program or shared library.
+    /// Builds a package, and returns the path of its program or shared library.
     pub fn build(&self, package: &Path, debug: bool) -> Result<PathBuf> {
         let output = Command::new(env!("CARGO"))
             .args(["build", "--locked", "--message-format=json-render-diagnostics"])
@@ -69,24 +70,24 @@ impl Platform {
             package.display(),
             self.folder()
         );
-        let library = match self.system {
+        let library_extension = match self.system {
             "windows" => "dll",
             "macos" => "dylib",
             _ => "so",
         };
-        let product = |message| match message {
-            Ok(Message::CompilerArtifact(Artifact { executable, filenames, .. })) => {
-                executable.or(filenames.into_iter().find(|file| file.extension() == Some(library)))
-            }
+        let built_file = |message| match message {
+            Ok(Message::CompilerArtifact(Artifact { executable, filenames, .. })) => executable
+                .or(filenames.into_iter().find(|file| file.extension() == Some(library_extension))),
             _ => None,
         };
-        let last = Message::parse_stream(&output.stdout[..]).filter_map(product).last();
+        // Cargo reports dependencies first, so the last file is the package's own.
+        let last = Message::parse_stream(&output.stdout[..]).filter_map(built_file).last();
         Ok(last.context("Cargo built nothing")?.into())
     }
 }
 
 /// Returns one file for these builds. Only macOS can have several, which its `lipo` joins.
-pub fn join(builds: &[PathBuf]) -> Result<PathBuf> {
+pub fn merge_builds(builds: &[PathBuf]) -> Result<PathBuf> {
     let first = builds.first().context("nothing was built")?;
     if builds.len() == 1 {
         return Ok(first.clone());

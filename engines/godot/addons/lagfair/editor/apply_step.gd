@@ -1,52 +1,61 @@
 @tool
 extends VBoxContainer
-## The dock's last step: reading a calibration's result, and making it the game's profile.
+## The dock's last step, which shows a calibration's result and writes it to the game's profile.
 
 const CalibrateStep := preload("calibrate_step.gd")
 const Documents := preload("documents.gd")
 const Widgets := preload("widgets.gd")
-const NOTHING_YET := "Calibrate first."
 
 var _documents: Documents
 var _summary: Label
-var _report: Button
-var _apply: Button
-var _from_text := ""
-var _new_text := ""
+var _report_button: Button
+var _apply_button: Button
+## The profile's text when the calibration began.
+var _original_profile := ""
+## The profile's text as the calibration wrote it.
+var _calibrated_profile := ""
 
 
 func _init(documents: Documents) -> void:
 	_documents = documents
-	_summary = Widgets.label(self)
-	var buttons := Widgets.flow(self)
-	_report = Widgets.button(buttons, "Open report", "Shows the curves and their check in the browser.", _open_report)
-	_apply = Widgets.button(buttons, "Apply", "Writes the new curves to the profile. Undo puts the old back.", _write)
-	forget()
+	_summary = Widgets.add_label(self)
+	var buttons := Widgets.add_wrapping_row(self)
+	_report_button = Widgets.add_button(
+		buttons, "Open report", "Shows the curves and their check in the browser.", _open_report
+	)
+	_apply_button = Widgets.add_button(
+		buttons, "Apply", "Writes the new curves to the profile. Undo puts the old ones back.", _apply
+	)
+	clear_result()
 
 
-func forget() -> void:
-	_summary.text = NOTHING_YET
-	_report.disabled = true
-	_apply.disabled = true
+## Shows that there is no result to apply.
+func clear_result() -> void:
+	_summary.text = "Calibrate first."
+	_report_button.disabled = true
+	_apply_button.disabled = true
 
 
-func offer(from_text: String, summary: String, has_failed_check: bool) -> void:
-	_from_text = from_text
-	_new_text = FileAccess.get_file_as_string(CalibrateStep.FOLDER.path_join("profile.toml"))
+## Shows a finished calibration's summary, and enables the buttons.
+func show_result(original_profile: String, summary: String, has_failed_check: bool) -> void:
+	_original_profile = original_profile
+	_calibrated_profile = FileAccess.get_file_as_string(CalibrateStep.OUTPUT_FOLDER.path_join("profile.toml"))
 	_summary.text = summary
-	_apply.text = "Apply anyway" if has_failed_check else "Apply"
-	_report.disabled = false
-	_apply.disabled = false
+	_apply_button.text = "Apply anyway" if has_failed_check else "Apply"
+	_report_button.disabled = false
+	_apply_button.disabled = false
 
 
 func _open_report() -> void:
-	OS.shell_open(ProjectSettings.globalize_path(CalibrateStep.FOLDER.path_join("report.html")))
+	var report := CalibrateStep.OUTPUT_FOLDER.path_join("report.html")
+	OS.shell_open(ProjectSettings.globalize_path(report))
 
 
-func _write() -> void:
-	var text := _documents.read_profile()
-	if text == _new_text:
+func _apply() -> void:
+	var current_profile := _documents.read_profile()
+	if current_profile == _calibrated_profile:
 		return
-	if text != _from_text:
-		return Widgets.tell("The profile has changed since this calibration began. Calibrate again to keep that change.")
-	_documents.write_profile("Apply the calibration", {"text": _new_text})
+	if current_profile != _original_profile:
+		Widgets.show_message("The profile has changed since this calibration began. Calibrate again to keep that change.")
+		return
+	_documents.write_profile("Apply the calibration", {"text": _calibrated_profile})

@@ -1,72 +1,91 @@
 @tool
 extends VBoxContainer
-## The dock's third step: setting up rounds, and finding the curves from a bot or a playtest.
+## The dock's third step, which sets up rounds and finds the curves from a bot's trials or from a playtest.
 
-## The game should be run for this kind of player, from this scene or else from the main one.
+## Emitted to ask for the game to be run. [param mode] is "watch" or "playtest". An empty [param scene]
+## means the main scene.
 signal play_requested(mode: String, scene: String)
+## Emitted when a calibration has started.
 signal started
-## There is a new profile in [constant FOLDER]. It was made from the one with this text.
-signal calibrated(from_text: String, summary: String, has_failed_check: bool)
+## Emitted when a calibration has written a new profile to [constant OUTPUT_FOLDER].
+## [param original_profile] is the text of the profile that it started from.
+signal calibrated(original_profile: String, summary: String, has_failed_check: bool)
 
 const Documents := preload("documents.gd")
-const Process := preload("process.gd")
+const CommandProcess := preload("command_process.gd")
 const Widgets := preload("widgets.gd")
-const FOLDER := "res://calibration"
-const GAME_ERROR := "ERROR: Lagfair: "
-const NO_HELP := "the profile gives no help"
+const OUTPUT_FOLDER := "res://calibration"
 const PLAYTEST_LOG := "res://playtest.csv"
-## The command's exit status when it has written a profile whose check failed.
-const FAILED_CHECK := 3
+const DEFAULT_TRIALS := 3000
+const TRIAL_LIMITS := Vector2(100, 1_000_000)
+## The command's exit code when it has written a profile whose check failed.
+const FAILED_CHECK_EXIT_CODE := 3
+## How the addon's own errors begin in a game's output.
+const GAME_ERROR_PREFIX := "ERROR: Lagfair: "
+## Part of the line that the command prints when scaling did not improve the score.
+const NO_HELP_TEXT := "the profile gives no help"
+## Matches the command's progress lines, such as "200 of at most 3000 trials after 5 s".
+const PROGRESS_PATTERN := "* of at most * trials after *"
 
 var _documents: Documents
 var _history: EditorUndoRedoManager
-var _process := Process.new()
+var _command := CommandProcess.new()
 var _trials: SpinBox
-var _running: HBoxContainer
-var _progress := ProgressBar.new()
+var _progress_row: HBoxContainer
+var _progress_bar := ProgressBar.new()
 var _status: Label
-var _from_text := ""
-var _result := PackedStringArray()
-var _notes := PackedStringArray()
+## The profile's text when the calibration began.
+var _original_profile := ""
+var _output_lines := PackedStringArray()
+var _message_lines := PackedStringArray()
 
 
 func _init(documents: Documents, history: EditorUndoRedoManager) -> void:
 	_documents = documents
 	_history = history
-	var buttons := Widgets.flow(self)
-	Widgets.button(buttons, "Add round and bot", "Adds both to the open level, with guessed settings.", _add_nodes)
-	Widgets.button(buttons, "Watch the bot", "Shows the bot's play under the delay above.", _watch)
-	_trials = Widgets.number(self, "Trials", "More take longer, and give a surer curve.", Vector2(100, 1e6), 3000)
-	buttons = Widgets.flow(self)
-	Widgets.button(buttons, "Calibrate with the bot", "Plays the trials with no window.", _calibrate_with_bot)
-	Widgets.button(buttons, "Run a playtest", "Has one person play rounds under hidden delays.", _run_playtest)
-	Widgets.button(buttons, "Calibrate from playtest", "Fits the curves to people's rounds.", calibrate_from_playtest)
-	_running = Widgets.row(self)
-	_running.hide()
-	_progress.size_flags_horizontal = SIZE_EXPAND_FILL
-	_running.add_child(_progress)
-	Widgets.button(_running, "Stop", "Keeps the finished trials for the next run.", _process.stop)
-	_status = Widgets.label(self)
-	_process.said.connect(func(line: String) -> void: _result.append(line))
-	_process.noted.connect(_show_progress)
-	_process.finished.connect(_finish)
-	add_child(_process)
+	var buttons := Widgets.add_wrapping_row(self)
+	Widgets.add_button(buttons, "Add round and bot", "Adds both to the open level, with guessed settings.", _add_round_and_bot)
+	Widgets.add_button(buttons, "Watch the bot", "Shows the bot's play under the delay above.", _watch_bot)
+	_trials = Widgets.add_spin_box(
+		self, "Trials", "More trials take longer, and give a surer curve.", TRIAL_LIMITS, DEFAULT_TRIALS
+	)
+	buttons = Widgets.add_wrapping_row(self)
+	Widgets.add_button(buttons, "Calibrate with the bot", "Plays the trials with no window.", _calibrate_with_bot)
+	Widgets.add_button(buttons, "Run a playtest", "Has one person play rounds under hidden delays.", _run_playtest)
+	Widgets.add_button(buttons, "Calibrate from playtest", "Fits the curves to people's rounds.", calibrate_from_playtest)
+
+	_progress_row = Widgets.add_row(self)
+	_progress_row.hide()
+	_progress_bar.size_flags_horizontal = SIZE_EXPAND_FILL
+	_progress_row.add_child(_progress_bar)
+	Widgets.add_button(_progress_row, "Stop", "Keeps the finished trials for the next run.", _command.stop)
+	_status = Widgets.add_label(self)
+
+	_command.output_received.connect(func(line: String) -> void: _output_lines.append(line))
+	_command.message_received.connect(_on_message_received)
+	_command.finished.connect(_on_finished)
+	add_child(_command)
 
 
+## Fits the profile's curves to the rounds in [constant PLAYTEST_LOG].
 func calibrate_from_playtest() -> void:
 	if not FileAccess.file_exists(PLAYTEST_LOG):
 		_status.text = "There is no %s yet. Run a playtest first." % PLAYTEST_LOG
 		return
 	EditorInterface.save_all_scenes()
-	var arguments := ["--log", ProjectSettings.globalize_path(PLAYTEST_LOG)]
 	var level := _find_level()
-	if level:
-		var root: Node = load(level).instantiate()
-		var declared := _nodes_of(root, "LagfairRound")[0] as LagfairRound
-		arguments += ["--lower-is-better"] if declared.lower_is_better else []
-		arguments += ["--span", str(declared.span)] if declared.span > 0.0 else []
-		root.free()
-		_start(arguments)
+	if level.is_empty():
+		return
+	var arguments := ["--log", ProjectSettings.globalize_path(PLAYTEST_LOG)]
+	# The log does not say how to read its scores, but the level's round does.
+	var root: Node = load(level).instantiate()
+	var round_node := _find_nodes(root, "LagfairRound")[0] as LagfairRound
+	if round_node.lower_is_better:
+		arguments += ["--lower-is-better"]
+	if round_node.span > 0.0:
+		arguments += ["--span", str(round_node.span)]
+	root.free()
+	_start_calibration(arguments)
 
 
 func _calibrate_with_bot() -> void:
@@ -74,13 +93,16 @@ func _calibrate_with_bot() -> void:
 	var level := _find_level()
 	if level.is_empty():
 		return
-	var half := str(int(_trials.value / 2))
-	var top_ms := str(ProjectSettings.get_setting("lagfair/playtest/top_latency_ms"))
-	var command := LagfairProject.get_trial_command(level)
-	_start(["--exec", command, "--budget", half, "--check", half, "--max-latency", top_ms, "--until-input-closes"])
+	# Half of the trials fit the curves, and the other half check them.
+	var half_of_trials := str(int(_trials.value / 2))
+	var max_latency_ms := str(ProjectSettings.get_setting("lagfair/playtest/top_latency_ms"))
+	var arguments := ["--exec", LagfairProject.get_trial_command(level)]
+	arguments += ["--budget", half_of_trials, "--check", half_of_trials]
+	arguments += ["--max-latency", max_latency_ms, "--until-input-closes"]
+	_start_calibration(arguments)
 
 
-func _watch() -> void:
+func _watch_bot() -> void:
 	EditorInterface.save_all_scenes()
 	var level := _find_level()
 	if level:
@@ -93,12 +115,13 @@ func _run_playtest() -> void:
 		play_requested.emit("playtest", "")
 
 
-## Returns the scene that has the round. If that is not clear, it says so and returns nothing.
+## Returns the path of the scene that has a [LagfairRound], and prefers the open scene. If there is no such
+## scene, or there are several to choose from, it explains that in the dock and returns an empty string.
 func _find_level() -> String:
 	var levels := LagfairProject.get_scenes_with_round()
-	var open := EditorInterface.get_edited_scene_root()
-	if open and open.scene_file_path in levels:
-		return open.scene_file_path
+	var open_scene := EditorInterface.get_edited_scene_root()
+	if open_scene and open_scene.scene_file_path in levels:
+		return open_scene.scene_file_path
 	if levels.size() == 1:
 		return levels[0]
 	if levels.is_empty():
@@ -108,11 +131,11 @@ func _find_level() -> String:
 	return ""
 
 
-func _nodes_of(root: Node, type: String) -> Array[Node]:
+func _find_nodes(root: Node, type: String) -> Array[Node]:
 	return root.find_children("*", type, true, false)
 
 
-func _add_nodes() -> void:
+func _add_round_and_bot() -> void:
 	var level := EditorInterface.get_edited_scene_root()
 	if level == null:
 		_status.text = "Open the scene in which the game is played."
@@ -123,7 +146,7 @@ func _add_nodes() -> void:
 	}
 	_history.create_action("Add a round and a bot", UndoRedo.MERGE_DISABLE, level)
 	for type: String in guesses:
-		if not _nodes_of(level, type).is_empty():
+		if not _find_nodes(level, type).is_empty():
 			continue
 		var node: Node = ClassDB.instantiate(type)
 		node.name = type
@@ -134,53 +157,66 @@ func _add_nodes() -> void:
 		_history.add_do_reference(node)
 		_history.add_undo_method(level, "remove_child", node)
 	_history.commit_action()
-	EditorInterface.edit_node(_nodes_of(level, "LagfairRound")[0])
+	EditorInterface.edit_node(_find_nodes(level, "LagfairRound")[0])
 	_status.text = "Their settings are guesses. Look over both nodes in the inspector, and watch the bot."
 
 
-func _start(arguments: Array) -> void:
-	if _process.is_running():
+## Runs `lagfair calibrate` on the profile. [param arguments] say where the rounds come from.
+func _start_calibration(arguments: Array) -> void:
+	if _command.is_running():
 		return
-	_from_text = _documents.read_profile()
-	if LagfairProject.read_profile(_from_text, 0.0).get("groups", []).is_empty():
+	_original_profile = _documents.read_profile()
+	if LagfairProject.read_profile(_original_profile, 0.0).get("groups", []).is_empty():
 		_status.text = "Pick something to scale first."
 		return
-	DirAccess.make_dir_absolute(FOLDER)
-	FileAccess.open(FOLDER.path_join(".gdignore"), FileAccess.WRITE)
+	DirAccess.make_dir_absolute(OUTPUT_FOLDER)
+	# This file keeps Godot from importing the report and its tables.
+	FileAccess.open(OUTPUT_FOLDER.path_join(".gdignore"), FileAccess.WRITE)
 	var profile := ProjectSettings.globalize_path(_documents.profile_path())
-	_result.clear()
-	_notes.clear()
-	if not _process.start(["calibrate", "--profile", profile, "--out", ProjectSettings.globalize_path(FOLDER)] + arguments):
+	_output_lines.clear()
+	_message_lines.clear()
+	var output_folder := ProjectSettings.globalize_path(OUTPUT_FOLDER)
+	if not _command.start(["calibrate", "--profile", profile, "--out", output_folder] + arguments):
 		_status.text = "The addon has no `lagfair` command for this machine."
 		return
-	_progress.value = 0.0
-	_running.show()
+	_progress_bar.value = 0.0
+	_progress_row.show()
 	_status.text = "Starting..."
 	started.emit()
 
 
-func _show_progress(line: String) -> void:
-	if not line.match("* of at most * trials after *"):
-		_notes.append(line)
+func _on_message_received(line: String) -> void:
+	if not line.match(PROGRESS_PATTERN):
+		_message_lines.append(line)
 		return
-	_progress.max_value = line.get_slice(" ", 4).to_int()
-	_progress.value = line.get_slice(" ", 0).to_int()
+	var finished_trials := line.get_slice(" ", 0).to_int()
+	var max_trials := line.get_slice(" of at most ", 1).get_slice(" ", 0).to_int()
+	_progress_bar.max_value = max_trials
+	_progress_bar.value = finished_trials
 	_status.text = line
 
 
-func _finish(status: int) -> void:
-	_running.hide()
-	if status != 0 and status != FAILED_CHECK:
-		# The game's own reason for stopping says more than the whole of its last output does.
-		var notes := "\n".join(_notes)
-		print(notes)
-		_status.text = notes.get_slice(GAME_ERROR, 1).get_slice("\n", 0) if GAME_ERROR in notes else notes
+func _on_finished(exit_code: int) -> void:
+	_progress_row.hide()
+	if exit_code != 0 and exit_code != FAILED_CHECK_EXIT_CODE:
+		_show_failure()
 		return
 	_status.text = ""
-	var text := "\n".join(_result)
-	print(text)
-	var summary := text.get_slice("\n\n", 0)
-	for line in _result:
-		if NO_HELP in line and line not in summary:
+	var output := "\n".join(_output_lines)
+	print(output)
+	# The dock has room for the first paragraph. The rest is in the editor's log.
+	var summary := output.get_slice("\n\n", 0)
+	for line in _output_lines:
+		if NO_HELP_TEXT in line and line not in summary:
 			summary = "%s Try scaling something else, or longer rounds.\n%s" % [line, summary]
-	calibrated.emit(_from_text, summary, status == FAILED_CHECK)
+	calibrated.emit(_original_profile, summary, exit_code == FAILED_CHECK_EXIT_CODE)
+
+
+func _show_failure() -> void:
+	var messages := "\n".join(_message_lines)
+	print(messages)
+	if GAME_ERROR_PREFIX in messages:
+		# The game's own reason for stopping is more useful than the rest of its output.
+		_status.text = messages.get_slice(GAME_ERROR_PREFIX, 1).get_slice("\n", 0)
+	else:
+		_status.text = messages

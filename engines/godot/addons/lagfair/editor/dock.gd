@@ -1,15 +1,18 @@
 @tool
 extends ScrollContainer
-## The Lagfair dock, which leads from picking what to scale to an applied curve.
+## The Lagfair dock, which has four steps: pick what to scale, feel the delay, calibrate, and apply the result.
 
 const ApplyStep := preload("apply_step.gd")
 const CalibrateStep := preload("calibrate_step.gd")
 const Documents := preload("documents.gd")
 const FeelStep := preload("feel_step.gd")
 const PickStep := preload("pick_step.gd")
-const FOLLOW_PROFILE_EVERY_S := 1.0
+## How often to look for changes that another program has made to the profile, in seconds.
+const REFRESH_INTERVAL := 1.0
 
+## The second step, which the Tools menu uses to open the browser editor.
 var feel: FeelStep
+## The third step, which the Tools menu uses to calibrate from a playtest.
 var calibrate: CalibrateStep
 
 var _steps := VBoxContainer.new()
@@ -26,19 +29,19 @@ func _init(documents: Documents, history: EditorUndoRedoManager) -> void:
 	feel = FeelStep.new(documents)
 	calibrate = CalibrateStep.new(documents, history)
 	calibrate.play_requested.connect(feel.play)
-	calibrate.started.connect(apply.forget)
-	calibrate.calibrated.connect(apply.offer)
+	calibrate.started.connect(apply.clear_result)
+	calibrate.calibrated.connect(apply.show_result)
 	_add_step("1. Pick", pick)
 	_add_step("2. Feel", feel)
 	_add_step("3. Calibrate", calibrate)
 	_add_step("4. Apply", apply)
 
 	var timer := Timer.new()
-	timer.wait_time = FOLLOW_PROFILE_EVERY_S
+	timer.wait_time = REFRESH_INTERVAL
 	timer.autostart = true
-	timer.timeout.connect(pick.follow_profile)
+	timer.timeout.connect(pick.refresh_groups)
 	add_child(timer)
-	pick.follow_profile()
+	pick.refresh_groups()
 
 
 func _add_step(title: String, step: Control) -> void:

@@ -1,15 +1,18 @@
 @tool
 extends EditorExportPlugin
-## Puts the profile in exported games, and the probe beside those that ask for it. For a platform
-## that the addon has no library for, it puts inert scripts in the library's place.
+## Adds the profile to an exported game, and the probe too if the project's settings ask for it.
+##
+## On a platform that the addon has no library for, it replaces Lagfair's nodes with fallback scripts
+## that do nothing, so that the game still runs.
 
 const Command := preload("command.gd")
 const Fallback := preload("../fallback/classes.gd")
 const EXTENSION := "res://addons/lagfair/lagfair.gdextension"
 
-var _bundled := ""
-## The list of extensions as it was, while an export is made from one without Lagfair.
-var _whole_list := ""
+## Where the current export puts the probe. It is empty if the export has no probe.
+var _exported_probe_path := ""
+## The text of Godot's extension list, kept while Lagfair is left out of that list for an export.
+var _original_extension_list := ""
 
 
 func _get_name() -> String:
@@ -17,38 +20,23 @@ func _get_name() -> String:
 
 
 func _export_begin(features: PackedStringArray, _debug: bool, path: String, _flags: int) -> void:
-	_bundled = ""
-	# An export of chosen scenes does not follow what the autoload loads.
-	for file in DirAccess.get_files_at(Fallback.FOLDER):
-		if file.get_extension() == "gd" and get_export_preset().get_export_filter() != EditorExportPreset.EXPORT_ALL_RESOURCES:
-			var script := Fallback.FOLDER.path_join(file)
-			add_file(script, FileAccess.get_file_as_bytes(script), false)
+	_exported_probe_path = ""
+	_add_fallback_scripts()
 	if not _has_library(features):
 		# Godot copies this list into the game, and would report the extension as missing at each start.
-		_whole_list = FileAccess.get_file_as_string(_extension_list())
-		_write_extension_list(_whole_list.replace(EXTENSION + "\n", ""))
+		_original_extension_list = FileAccess.get_file_as_string(_extension_list_path())
+		_write_extension_list(_original_extension_list.replace(EXTENSION + "\n", ""))
 		return
-	var profile: String = ProjectSettings.get_setting("lagfair/profile")
-	if FileAccess.file_exists(profile):
-		add_file(profile, FileAccess.get_file_as_bytes(profile), false)
-	else:
-		push_warning("Lagfair: there is no %s, so the exported game will run unscaled." % profile)
-	if not ProjectSettings.get_setting("lagfair/probe/bundle"):
-		return
-	var system := get_export_platform().get_os_name().to_lower()
-	var command := Command.path_for(system, "arm64" if "arm64" in features else "x86_64")
-	if command.is_empty():
-		push_warning("Lagfair: the addon has no probe for %s." % system)
-	else:
-		add_shared_object(command, [], "Contents/MacOS" if system == "macos" else "")
-		_bundled = path.get_base_dir().path_join(command.get_file())
+	_add_profile()
+	if ProjectSettings.get_setting("lagfair/probe/bundle"):
+		_add_probe(features, path.get_base_dir())
 
 
 func _export_end() -> void:
-	Command.make_runnable(_bundled)
-	if _whole_list:
-		_write_extension_list(_whole_list)
-		_whole_list = ""
+	Command.make_executable(_exported_probe_path)
+	if _original_extension_list:
+		_write_extension_list(_original_extension_list)
+		_original_extension_list = ""
 
 
 func _export_file(path: String, _type: String, features: PackedStringArray) -> void:
@@ -64,29 +52,74 @@ func _get_customization_configuration_hash() -> int:
 	return hash(Fallback.CLASSES)
 
 
+## Replaces each of Lagfair's nodes with a plain node. Returns the scene's root, or null if nothing changed.
 func _customize_scene(scene: Node, _path: String) -> Node:
 	var root := scene
 	var is_changed := false
 	for node: Node in scene.find_children("*") + [scene]:
-		if not Fallback.CLASSES.has(node.get_class()) or (node != scene and node.owner != scene):
+		# A node of an instanced scene is replaced when that scene is exported.
+		var belongs_to_scene := node == scene or node.owner == scene
+		if not belongs_to_scene or not Fallback.CLASSES.has(node.get_class()):
 			continue
-		var inert := Node.new()
-		inert.name = node.name
-		inert.unique_name_in_owner = node.unique_name_in_owner
-		inert.set_script(node.get_script() if node.get_script() else load(Fallback.path_of(node.get_class())))
-		node.replace_by(inert, true)
+		var replacement := _create_replacement(node)
+		node.replace_by(replacement, true)
 		is_changed = true
 		if node == scene:
-			root = inert
+			root = replacement
 		else:
 			node.free()
 	return root if is_changed else null
 
 
+## Returns a plain node with the same name. It keeps the game's own script, or else gets the fallback script.
+func _create_replacement(node: Node) -> Node:
+	var replacement := Node.new()
+	replacement.name = node.name
+	replacement.unique_name_in_owner = node.unique_name_in_owner
+	var node_script: Script = node.get_script()
+	if node_script == null:
+		node_script = load(Fallback.path_of(node.get_class()))
+	replacement.set_script(node_script)
+	return replacement
+
+
+## An export of chosen scenes does not follow what the autoload loads, so it needs these scripts added.
+func _add_fallback_scripts() -> void:
+	if get_export_preset().get_export_filter() == EditorExportPreset.EXPORT_ALL_RESOURCES:
+		return
+	for file in DirAccess.get_files_at(Fallback.FOLDER):
+		if file.get_extension() == "gd":
+			var path := Fallback.FOLDER.path_join(file)
+			add_file(path, FileAccess.get_file_as_bytes(path), false)
+
+
+func _add_profile() -> void:
+	var path: String = ProjectSettings.get_setting("lagfair/profile")
+	if FileAccess.file_exists(path):
+		add_file(path, FileAccess.get_file_as_bytes(path), false)
+	else:
+		push_warning("Lagfair: there is no %s, so the exported game will run unscaled." % path)
+
+
+## Puts the `lagfair` command, which contains the probe, beside the exported game.
+func _add_probe(features: PackedStringArray, export_folder: String) -> void:
+	var system := get_export_platform().get_os_name().to_lower()
+	var architecture := "arm64" if "arm64" in features else "x86_64"
+	var command := Command.path_for(system, architecture)
+	if command.is_empty():
+		push_warning("Lagfair: the addon has no probe for %s." % system)
+		return
+	var subfolder := "Contents/MacOS" if system == "macos" else ""
+	add_shared_object(command, [], subfolder)
+	_exported_probe_path = export_folder.path_join(command.get_file())
+
+
+## Returns true if the addon has a library for the platform that has these feature tags.
 func _has_library(features: PackedStringArray) -> bool:
 	var extension := ConfigFile.new()
 	extension.load(EXTENSION)
 	for key in extension.get_section_keys("libraries"):
+		# A key is a list of feature tags, such as "linux.x86_64".
 		var is_for_platform := Array(key.split(".")).all(func(tag: String) -> bool: return tag in features)
 		var library: String = extension.get_value("libraries", key)
 		if is_for_platform and FileAccess.file_exists(EXTENSION.get_base_dir().path_join(library)):
@@ -94,11 +127,12 @@ func _has_library(features: PackedStringArray) -> bool:
 	return false
 
 
-func _extension_list() -> String:
-	return EditorInterface.get_editor_paths().get_project_settings_dir().get_base_dir().path_join("extension_list.cfg")
+func _extension_list_path() -> String:
+	var project_data_folder := EditorInterface.get_editor_paths().get_project_settings_dir().get_base_dir()
+	return project_data_folder.path_join("extension_list.cfg")
 
 
 func _write_extension_list(text: String) -> void:
-	var file := FileAccess.open(_extension_list(), FileAccess.WRITE)
+	var file := FileAccess.open(_extension_list_path(), FileAccess.WRITE)
 	if file:
 		file.store_string(text)

@@ -5,6 +5,7 @@ extends EditorInspectorPlugin
 const Documents := preload("documents.gd")
 
 var _documents: Documents
+## What can be scaled about the object that the inspector shows.
 var _choices: Array[Dictionary] = []
 
 
@@ -24,7 +25,7 @@ func _parse_begin(object: Object) -> void:
 	menu.text = "Scale this for latency..."
 	menu.tooltip_text = "Adds its size, hitbox, motion or one of its numbers to Lagfair's profile."
 	menu.flat = false
-	_documents.offer_choices(menu.get_popup(), object)
+	_documents.fill_choice_menu(menu.get_popup(), object)
 	add_custom_control(menu)
 
 
@@ -37,6 +38,7 @@ func _parse_property(
 			button.text = "Scale this"
 			button.tooltip_text = "Adds %s to Lagfair's profile." % property
 			button.size_flags_horizontal = Control.SIZE_SHRINK_END
-			button.pressed.connect(_documents.scale.bind(choice))
+			button.pressed.connect(_documents.add_group.bind(choice))
 			add_property_editor(property, button, true)
+	# False keeps Godot's own editor for the property.
 	return false

@@ -1,2 +1,2 @@
 extends Node
-## A bot that never plays.
+## The fallback for `LagfairAutopilot`, which never plays.

@@ -1,5 +1,5 @@
 extends Node
-## Lets a bot's script load. It is never run.
+## The fallback for `LagfairBot`. It lets a bot's script load, but the bot is never run.
 
 
 func now() -> float:

@@ -1,5 +1,5 @@
 extends RefCounted
-## Decorators that have no delay to show.
+## The fallback for `LagfairDecorators`, which never has a gauge or a ghost to show.
 
 var full_ms := 250.0
 var full_jitter_ms := 30.0

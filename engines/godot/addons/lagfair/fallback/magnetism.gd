@@ -1,5 +1,5 @@
 extends RefCounted
-## Magnetism that attracts nothing.
+## The fallback for `LagfairMagnetism`, which never bends a shot.
 
 var cone := 0.3
 var reach := INF

@@ -1,5 +1,5 @@
 extends Node
-## A player who never has latency or help.
+## The fallback for `LagfairPlayer`, which never has latency or help.
 
 @export var client := ""
 

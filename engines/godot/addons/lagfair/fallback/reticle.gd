@@ -1,5 +1,5 @@
 extends RefCounted
-## A reticle that moves only as the player asks.
+## The fallback for `LagfairReticle`, which moves the reticle only as the player asks.
 
 var inner := 20.0
 var outer := 60.0

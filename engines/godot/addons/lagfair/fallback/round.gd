@@ -1,5 +1,5 @@
 extends Node
-## A round that is never played.
+## The fallback for `LagfairRound`. It has the same settings, but never plays a round.
 
 @warning_ignore("unused_signal")
 signal round_started

@@ -1,5 +1,5 @@
 extends "player.gd"
-## A runtime that scales nothing.
+## The fallback for `LagfairRuntime`, which scales nothing.
 
 
 func get_base(node: Node, property: String) -> Variant:

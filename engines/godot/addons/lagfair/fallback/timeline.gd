@@ -1,5 +1,5 @@
 extends RefCounted
-## A timeline for a game that never rewinds, so it keeps only the latest position.
+## The fallback for `LagfairTimeline`. With no latency nothing is rewound, so it keeps only the latest position.
 
 var _latest: Variant = null
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use crate::project::{Project, assert_clean, godot};
+use crate::project::{Project, assert_no_errors, godot};
 
 /// The editor cannot draw a scene's thumbnail without a window.
 const NO_THUMBNAIL: &str = "ERROR: Parameter \"t\" is null.";
@@ -15,7 +15,7 @@ fn run_dock(game: &str, suggestion: &str, variable: &str, value: &str) -> (Proje
     let project = Project::new(&format!("games/{game}"));
     let plugin = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/walkthrough");
     project.run(Command::new("cp").args(["-r", plugin, "addons"]));
-    let settings = fs::read_to_string(project.path("project.godot")).unwrap();
+    let settings = project.read("project.godot");
     let enabled =
         "[editor_plugins]\nenabled=PackedStringArray(\"res://addons/walkthrough/plugin.cfg\")";
     project.write("project.godot", &format!("{settings}\n{enabled}\n"));
@@ -25,18 +25,19 @@ fn run_dock(game: &str, suggestion: &str, variable: &str, value: &str) -> (Proje
         .args(["--headless", "--editor"])
         .env("WALKTHROUGH_PICK", suggestion)
         .env(variable, value);
-    let said = project.run(&mut editor);
-    assert_clean(&said.replace(NO_THUMBNAIL, ""));
-    (project, said)
+    let output = project.run(&mut editor);
+    assert_no_errors(&output.replace(NO_THUMBNAIL, ""));
+    (project, output)
 }
 
 /// Accepts one suggestion, adds the guessed round and bot, calibrates with few trials, and applies the result.
 fn walk_through(game: &str, suggestion: &str) -> Project {
-    let (project, said) = run_dock(game, suggestion, "WALKTHROUGH_TRIALS", "100");
-    assert!(said.contains("applied, undone and redone"), "{said}");
-    let local = said.split("In local play, the mean of").nth(1).unwrap();
+    let (project, output) = run_dock(game, suggestion, "WALKTHROUGH_TRIALS", "100");
+    assert!(output.contains("applied, undone and redone"), "{output}");
+    // The summary has a sentence such as "In local play, the mean of score is 4.2."
+    let local = output.split("In local play, the mean of").nth(1).unwrap();
     let mean: f64 = local.split_whitespace().nth(2).unwrap().trim_end_matches('.').parse().unwrap();
-    assert!(mean >= 2.0, "the bot cannot play: {said}");
+    assert!(mean >= 2.0, "the bot cannot play: {output}");
     project
 }
 
@@ -57,8 +58,9 @@ fn pong_whose_trials_score_the_same_in_any_order() {
         game.args(["--headless", "--fixed-fps", "60", "res://level.tscn"])
             .env("LAGFAIR_MODE", "trials")
             .stdin(fs::File::open(project.path("requests")).unwrap());
-        let said = project.run(&mut game);
-        said.lines()
+        let output = project.run(&mut game);
+        output
+            .lines()
             .filter(|line| line.starts_with(r#"{"id""#))
             .map(str::to_owned)
             .collect::<BTreeSet<_>>()
@@ -72,8 +74,8 @@ fn pong_whose_trials_score_the_same_in_any_order() {
 fn pong_with_its_speed_in_a_constant() {
     // It is not calibrated, because a slower ball gives fewer returns, which is Pong's score.
     let (project, _) = run_dock("pong", "Ball: SPEED", "WALKTHROUGH_ONLY_PICK", "1");
-    assert!(fs::read_to_string(project.path("lagfair.toml")).unwrap().contains("SPEED"));
-    assert!(fs::read_to_string(project.path("ball.gd")).unwrap().contains("var SPEED := 720"));
+    assert!(project.read("lagfair.toml").contains("SPEED"));
+    assert!(project.read("ball.gd").contains("var SPEED := 720"));
 }
 
 #[test]
@@ -84,7 +86,7 @@ fn a_runner_that_starts_by_a_button() {
 #[test]
 fn a_gallery_that_is_aimed_with_the_mouse() {
     let project = walk_through("gallery", "Duck: hit_radius");
-    let crosshair = fs::read_to_string(project.path("crosshair.gd")).unwrap();
+    let crosshair = project.read("crosshair.gd");
     assert!(crosshair.contains("Lagfair.get_global_mouse_position(self)"));
 }
 
@@ -96,22 +98,23 @@ fn a_racer_in_three_dimensions() {
 #[test]
 fn a_playtest_stops_where_the_mouse_would_not_be_delayed() {
     let project = Project::new("games/gallery");
-    let settings = fs::read_to_string(project.path("project.godot")).unwrap();
+    let settings = project.read("project.godot");
     project.write(
         "project.godot",
         &format!("{settings}\n[autoload]\nLagfair=\"*res://addons/lagfair/lagfair.gd\"\n"),
     );
-    project.set("playtest/enabled=true\nprobe/port=0");
+    project.add_settings("playtest/enabled=true\nprobe/port=0");
     let mut game = project.command(&godot());
-    let output = game
+    let finished = game
         .args(["--headless", "res://level.tscn"])
         .current_dir(project.path(""))
         .output()
         .unwrap();
-    let said = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(output.status.code(), Some(1), "{said}");
+    let output = String::from_utf8_lossy(&finished.stderr);
+    assert_eq!(finished.status.code(), Some(1), "{output}");
     assert!(
-        said.contains("crosshair.gd:7") && said.contains("Lagfair.get_global_mouse_position(self)"),
-        "{said}"
+        output.contains("crosshair.gd:11")
+            && output.contains("Lagfair.get_global_mouse_position(self)"),
+        "{output}"
     );
 }

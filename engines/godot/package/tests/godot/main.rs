@@ -10,59 +10,62 @@ use std::io::BufReader;
 use std::net::{TcpListener, UdpSocket};
 use std::process::Command;
 
-use lagfair::edit::{FromEditor, FromGame, Sample, read_message, write_message};
+use lagfair::edit::{Catalogue, FromEditor, FromGame, Sample, read_message, write_message};
 use project::{Project, godot};
 
 #[test]
 fn scaling() {
-    let said = Project::new("tests").play(&godot(), "scaling");
+    let output = Project::new("tests").run_script(&godot(), "scaling");
     assert!(
-        said.contains("lagfair.toml: No such file") && said.contains("runs unscaled"),
-        "{said}"
+        output.contains("lagfair.toml: No such file") && output.contains("runs unscaled"),
+        "{output}"
     );
 }
 
 #[test]
 fn input_delay() {
-    Project::new("tests").play(&godot(), "input");
+    Project::new("tests").run_script(&godot(), "input");
+}
+
+/// Acts as `lagfair edit`: doubles the enemy's speed, waits until the game reports that, and then
+/// asks for the game's catalogue.
+fn act_as_editor(listener: &TcpListener) -> Catalogue {
+    let (mut link, _) = listener.accept().unwrap();
+    let targets = "{ class = 'Enemy', property = 'speed' }, { object = 'Orc', property = 'JUMP' }, { object = 'Floor' }";
+    let profile = format!(
+        "version = 1\n[[group]]\nname = 'g'\ncurve.points = [[100, 2]]\ntargets = [{targets}]"
+    );
+    let sample = Sample { delay_ms: 100.0, help_at_ms: Some(100.0) };
+    for message in [FromEditor::Profile(profile), FromEditor::Sample(sample)] {
+        write_message(&mut link, &message).unwrap();
+    }
+    let mut reader = BufReader::new(link.try_clone().unwrap());
+    loop {
+        if let FromGame::Status(status) = read_message(&mut reader).unwrap()
+            && status.values.iter().any(|value| value.effective == [20.2])
+        {
+            break;
+        }
+    }
+    write_message(&mut link, &FromEditor::List).unwrap();
+    loop {
+        if let FromGame::Catalogue(catalogue) = read_message(&mut reader).unwrap() {
+            return catalogue;
+        }
+    }
 }
 
 #[test]
 fn the_editor_lists_what_cannot_be_scaled_and_tunes_the_rest() {
-    let (project, editor) = (Project::new("tests"), TcpListener::bind("127.0.0.1:0").unwrap());
-    project.set(&format!("development/editor_port={}", editor.local_addr().unwrap().port()));
-    let editing = std::thread::spawn(move || {
-        let mut link = editor.accept().unwrap().0;
-        let targets = "{ class = 'Enemy', property = 'speed' }, { object = 'Orc', property = 'JUMP' }, { object = 'Floor' }";
-        let profile = format!(
-            "version = 1\n[[group]]\nname = 'g'\ncurve.points = [[100, 2]]\ntargets = [{targets}]"
-        );
-        let sample = Sample { delay_ms: 100.0, help_at_ms: Some(100.0) };
-        for message in [FromEditor::Profile(profile), FromEditor::Sample(sample)] {
-            write_message(&mut link, &message).unwrap();
-        }
-        let mut reader = BufReader::new(link.try_clone().unwrap());
-        loop {
-            match read_message(&mut reader).unwrap() {
-                FromGame::Status(status)
-                    if status.values.iter().any(|value| value.effective == [20.2]) =>
-                {
-                    break;
-                }
-                _ => {}
-            }
-        }
-        write_message(&mut link, &FromEditor::List).unwrap();
-        loop {
-            if let FromGame::Catalogue(catalogue) = read_message(&mut reader).unwrap() {
-                break catalogue;
-            }
-        }
-    });
-    let said = project.play(&godot(), "edited");
+    let project = Project::new("tests");
+    let editor = TcpListener::bind("127.0.0.1:0").unwrap();
+    project
+        .add_settings(&format!("development/editor_port={}", editor.local_addr().unwrap().port()));
+    let editing = std::thread::spawn(move || act_as_editor(&editor));
+    let output = project.run_script(&godot(), "edited");
     assert!(
-        said.contains("Change `const` to `var`") && said.contains("tiles cannot be resized"),
-        "{said}"
+        output.contains("Change `const` to `var`") && output.contains("tiles cannot be resized"),
+        "{output}"
     );
 
     let catalogue = editing.join().unwrap();
@@ -72,7 +75,8 @@ fn the_editor_lists_what_cannot_be_scaled_and_tunes_the_rest() {
     let property =
         |name: &str| object("Orc").properties.iter().find(|each| each.name == name).unwrap();
     assert_eq!(object("Orc").classes[..2], ["Enemy", "Node2D"]);
-    assert_eq!([&property("speed").value, &property("stats:speed").value], [&[10.1], &[5.0]]);
+    assert_eq!(property("speed").value, [10.1]);
+    assert_eq!(property("stats:speed").value, [5.0]);
     assert!(property("JUMP").fix.is_some() && object("Floor").fix.is_some());
     assert!(
         object("Bullets")
@@ -86,35 +90,31 @@ fn the_editor_lists_what_cannot_be_scaled_and_tunes_the_rest() {
 #[test]
 fn a_playtest_gives_the_curve_that_its_player_needs() {
     let project = Project::new("tests");
-    project.set("playtest/enabled=true\nplaytest/rounds=30");
-    project.play(&godot(), "playtest");
-    let found = project.lagfair(&["calibrate", "--log", "playtest.csv", "--profile", "case.toml"]);
-    assert_eq!(found["trials"], 30);
+    project.add_settings("playtest/enabled=true\nplaytest/rounds=30");
+    project.run_script(&godot(), "playtest");
+    let result = project.lagfair(&["calibrate", "--log", "playtest.csv", "--profile", "case.toml"]);
+    assert_eq!(result["trials"], 30);
     let factor =
         project.lagfair(&["eval", "calibration/profile.toml", "--latency", "100"])["factors"]["g"]
             .as_f64();
     assert!((factor.unwrap() - 2.0).abs() < 0.1, "{factor:?}");
-    assert!(
-        fs::read_to_string(project.path("calibration/profile.toml"))
-            .unwrap()
-            .contains("class = 'Enemy'")
-    );
+    assert!(project.read("calibration/profile.toml").contains("class = 'Enemy'"));
 }
 
 #[test]
 fn a_playtest_measures_how_narrowly_bullets_pass_a_scaled_shape() {
     let project = Project::new("tests");
-    project.set("playtest/enabled=true");
-    project.play(&godot(), "attempts");
-    let log = fs::read_to_string(project.path("playtest.csv")).unwrap();
+    project.add_settings("playtest/enabled=true");
+    project.run_script(&godot(), "attempts");
+    let log = project.read("playtest.csv");
     assert_eq!(log.lines().skip(1).filter(|row| row.ends_with(",3,1.5")).count(), 3, "{log}");
 }
 
 #[test]
 fn a_shipped_games_rounds_are_signalled_and_kept_under_one_id() {
     let project = Project::new("tests");
-    project.play(&godot(), "field");
-    project.play(&godot(), "field");
+    project.run_script(&godot(), "field");
+    project.run_script(&godot(), "field");
     let rows = project.run(Command::new("find").args([
         ".home",
         "-name",
@@ -126,7 +126,10 @@ fn a_shipped_games_rounds_are_signalled_and_kept_under_one_id() {
     ]));
     let rows: Vec<Vec<&str>> = rows.lines().map(|row| row.split(',').collect()).collect();
     assert_eq!(rows[0], ["player", "round", "latency_ms", "score", "profile", "g"]);
-    assert_eq!((rows.len(), rows[6][0], rows[6][1]), (7, rows[1][0], "6"));
+    // Both runs have the same player id, and the second goes on counting rounds from the first.
+    assert_eq!(rows.len(), 7);
+    assert_eq!(rows[6][0], rows[1][0]);
+    assert_eq!(rows[6][1], "6");
 }
 
 #[test]
@@ -134,10 +137,15 @@ fn the_demos_bot_repeats_suffers_from_latency_and_gains_from_help() {
     let project = Project::new("demo");
     let game = format!("{} --headless --fixed-fps 60", godot());
     let scores = |more: &[&str]| -> Vec<f64> {
-        let found = project.lagfair(
+        let result = project.lagfair(
             &[&["simulate", "--exec", &game, "--latency", "0,150", "--rounds", "8"], more].concat(),
         );
-        found["rows"].as_array().unwrap().iter().map(|row| row["score"].as_f64().unwrap()).collect()
+        result["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row["score"].as_f64().unwrap())
+            .collect()
     };
     let plain = scores(&["--jobs", "1"]);
     assert_eq!(plain, scores(&["--jobs", "2"]));
@@ -152,50 +160,51 @@ fn the_demos_bot_repeats_suffers_from_latency_and_gains_from_help() {
 fn an_export_has_its_profile_starts_its_probe_and_delays_nothing() {
     let project = Project::new("tests");
     let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    project.set(&format!(
+    project.add_settings(&format!(
         "profile=\"res://golden/profile.toml\"\nprobe/port={port}\nprobe/bundle=true\n\
          probe/arguments=PackedStringArray(\"--trace\", \"../trace.txt\", \"--loop\")"
     ));
     project.write("trace.txt", "time_ms,rtt_ms\n0,60\n100,60\n");
     project.export();
     fs::remove_dir_all(project.path("golden")).unwrap();
-    let said = project.play(".out/game.x86_64", "shipped");
-    assert!(said.contains("hitbox 15.0"), "{said}");
+    let output = project.run_script(".out/game.x86_64", "shipped");
+    assert!(output.contains("hitbox 15.0"), "{output}");
+    // The port is free again only if the probe stopped with the game.
     UdpSocket::bind(("127.0.0.1", port)).unwrap();
 }
 
 #[test]
 fn values_that_are_copied_rewritten_saved_or_moved() {
     let project = Project::new("tests");
-    let said = project.play(&godot(), "values");
-    assert!(said.contains("`Playr`") && said.contains("slot.json"), "{said}");
-    let said = project.play(&godot(), "motion");
-    assert_eq!(said.matches("the motion of").count(), 1, "{said}");
-    assert!(said.contains("the motion of MoverByTween is not scaled"), "{said}");
-    project.play(&godot(), "sources");
-    project.play(&godot(), "multiplayer");
+    let output = project.run_script(&godot(), "values");
+    assert!(output.contains("`Playr`") && output.contains("slot.json"), "{output}");
+    let output = project.run_script(&godot(), "motion");
+    assert_eq!(output.matches("the motion of").count(), 1, "{output}");
+    assert!(output.contains("the motion of MoverByTween is not scaled"), "{output}");
+    project.run_script(&godot(), "sources");
+    project.run_script(&godot(), "multiplayer");
 }
 
 #[test]
 fn each_round_starts_afresh_in_a_level_that_a_menu_added() {
     let project = Project::new("tests");
-    project.set("playtest/enabled=true");
-    project.play(&godot(), "rounds");
-    let log = fs::read_to_string(project.path("playtest.csv")).unwrap();
+    project.add_settings("playtest/enabled=true");
+    project.run_script(&godot(), "rounds");
+    let log = project.read("playtest.csv");
     let scores: Vec<_> = log.lines().skip(1).filter_map(|row| row.split(',').nth(3)).collect();
     assert!(scores.len() > 2 && scores.iter().all(|score| *score == "10"), "{log}");
-    assert!(fs::read_to_string(project.path("playtest.csv.import")).unwrap().contains("skip"));
+    assert!(project.read("playtest.csv.import").contains("skip"));
 }
 
 #[test]
 fn an_export_for_a_platform_with_no_library_runs_unscaled_and_without_errors() {
     let project = Project::new("tests");
     // The editor keeps its library, which an export for Linux then does not match.
-    let extension = fs::read_to_string(project.path("addons/lagfair/lagfair.gdextension")).unwrap();
+    let extension = project.read("addons/lagfair/lagfair.gdextension");
     project.write(
         "addons/lagfair/lagfair.gdextension",
         &extension.replace("linux.x86_64 =", "linux.editor.x86_64 ="),
     );
     project.export();
-    project.play(".out/game.x86_64", "unscaled");
+    project.run_script(".out/game.x86_64", "unscaled");
 }

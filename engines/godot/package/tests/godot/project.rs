@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+/// Returns the Godot program to test with.
 pub fn godot() -> String {
     std::env::var("GODOT").unwrap_or("godot".to_owned())
 }
@@ -12,6 +13,7 @@ pub fn godot() -> String {
 pub struct Project(tempfile::TempDir);
 
 impl Project {
+    /// Copies the project in this folder of `engines/godot`, adds the addon, and imports it.
     pub fn new(name: &str) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
         let engines = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
@@ -24,7 +26,7 @@ impl Project {
         // Headless Godot crashes on leaving if it has only just found an extension (godot#111048).
         fs::create_dir_all(project.path(".godot")).unwrap();
         project.write(".godot/extension_list.cfg", "res://addons/lagfair/lagfair.gdextension\n");
-        assert_clean(&project.run(project.command(&godot()).args(["--headless", "--import"])));
+        assert_no_errors(&project.run(project.command(&godot()).args(["--headless", "--import"])));
         project
     }
 
@@ -32,16 +34,21 @@ impl Project {
         self.0.path().join(name)
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn write(&self, name: &str, text: &str) {
         fs::write(self.path(name), text).unwrap();
     }
 
-    pub fn set(&self, settings: &str) {
-        let project = fs::read_to_string(self.path("project.godot")).unwrap();
+    /// Adds lines to the `[lagfair]` section of the project's settings.
+    pub fn add_settings(&self, settings: &str) {
+        let project = self.read("project.godot");
         self.write("project.godot", &format!("{project}\n[lagfair]\n{settings}\n"));
     }
 
-    /// A script that waits for ever fails in two minutes.
+    /// Prepares a command that keeps its user data in the project, and is stopped after two minutes.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new("timeout");
         command.args(["120", program]);
@@ -52,21 +59,23 @@ impl Project {
         command
     }
 
+    /// Runs a command in the project, asserts that it succeeds, and returns all that it printed.
     #[track_caller]
     pub fn run(&self, command: &mut Command) -> String {
         let Output { status, stdout, stderr } = command.current_dir(&self.0).output().unwrap();
-        let said = String::from_utf8([stdout, stderr].concat()).unwrap();
-        assert!(status.success(), "{status}\n{said}");
-        said
+        let output = String::from_utf8([stdout, stderr].concat()).unwrap();
+        assert!(status.success(), "{status}\n{output}");
+        output
     }
 
+    /// Runs one of the scripts in `engines/godot/tests`, asserts that it passes, and returns its output.
     #[track_caller]
-    pub fn play(&self, program: &str, script: &str) -> String {
-        let said =
+    pub fn run_script(&self, program: &str, script: &str) -> String {
+        let output =
             self.run(self.command(program).args(["--headless", "--fixed-fps", "50", "--", script]));
-        assert_clean(&said);
-        assert!(said.contains("all finished"), "{said}");
-        said
+        assert_no_errors(&output);
+        assert!(output.contains("all finished"), "{output}");
+        output
     }
 
     /// Exports the project for Linux, with a release template, as `.out/game.x86_64`.
@@ -85,14 +94,15 @@ impl Project {
         ]));
     }
 
+    /// Runs the addon's own `lagfair` command, and returns its result as JSON.
     pub fn lagfair(&self, args: &[&str]) -> serde_json::Value {
         let program = format!("addons/lagfair/bin/linux-{}/lagfair", std::env::consts::ARCH);
-        let said = self.run(self.command(&program).args(args).arg("--json"));
-        serde_json::from_str(said.lines().next().unwrap()).unwrap()
+        let output = self.run(self.command(&program).args(args).arg("--json"));
+        serde_json::from_str(output.lines().next().unwrap()).unwrap()
     }
 }
 
 #[track_caller]
-pub fn assert_clean(said: &str) {
-    assert!(!said.contains("ERROR") && !said.contains("leaked"), "{said}");
+pub fn assert_no_errors(output: &str) {
+    assert!(!output.contains("ERROR") && !output.contains("leaked"), "{output}");
 }
