@@ -10,12 +10,21 @@ import { agree, readRounds } from "../browser/participant.js";
 
 const { DEMO, GODOT, CARGO_TARGET_DIR = `${process.cwd()}/engines/target` } = process.env;
 
-/** Plays a local round and a helped one, and gives their rows of the export. */
+/** Plays a local round and a helped one, and returns their rows of the export. */
 async function takePart(page, lagfair, command, scales) {
   const levels = `[{ name = "local" }, { name = "helped", latency_ms = 100, scales = { ${scales} } }]`;
-  const study = `version = 1\ntitle = "t"\nconsent = "c"\ncommand = '${command}'\norder = "latin-square"\ntolerance_ms = 50`;
-  writeFileSync(lagfair.path("study.toml"), `${study}\nfactor = [{ name = "kind", levels = ${levels} }]`);
-  await agree(page, (await lagfair.serve("study run")).url);
+  const study = [
+    "version = 1",
+    'title = "t"',
+    'consent = "c"',
+    `command = '${command}'`,
+    'order = "latin-square"',
+    "tolerance_ms = 50",
+    `factor = [{ name = "kind", levels = ${levels} }]`,
+  ];
+  writeFileSync(lagfair.path("study.toml"), study.join("\n"));
+  const server = await lagfair.serve("study run");
+  await agree(page, server.url);
   for (const round of [1, 2]) {
     await expect(page.getByText(`Round ${round} of 2`, { exact: true })).toBeVisible();
     await page.getByRole("button", { name: "Start the round" }).click();
@@ -29,9 +38,11 @@ async function takePart(page, lagfair, command, scales) {
 }
 
 test("a study is played in Godot", async ({ page, lagfair }) => {
+  // This copy of the demo's level has shorter rounds, and must not share the level's UID.
   const scene = readFileSync(`${DEMO}/main.tscn`, "utf8").replace("time_limit = 15.0", "time_limit = 2.0");
   writeFileSync(`${DEMO}/short.tscn`, scene.replace(/ uid="[^"]*"/, ""));
-  const rounds = await takePart(page, lagfair, `"${GODOT}" --headless --max-fps 60 --path "${DEMO}" short.tscn`, "hurdle = 0.5");
+  const command = `"${GODOT}" --headless --max-fps 60 --path "${DEMO}" short.tscn`;
+  const rounds = await takePart(page, lagfair, command, "hurdle = 0.5");
   expect(rounds.map((round) => round.scale_hurdle)).toEqual(["1", "0.5"]);
 });
 
