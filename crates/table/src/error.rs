@@ -101,8 +101,7 @@ pub(crate) enum Problem {
     AmbiguousNumber { cell: String, with_point: String, with_comma: String },
     #[error(
         "{value} in column `{heading}` has no percent sign, but other rows have one; write \
-         {value}% or the fraction {}",
-        .value / 100.0
+         {value}%, or give it as a fraction"
     )]
     MissingPercentSign { value: f64, heading: String },
 

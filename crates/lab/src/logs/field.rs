@@ -201,8 +201,8 @@ fn check_assumptions(log: &RoundLog, guided: &Guided, max_ms: f64) -> Assessment
         let direction = if skill_gap > 0.0 { "more" } else { "less" };
         let note = format!(
             "The players who stream seem to score {} {direction} than local ones for reasons other \
-             than latency. The curve allows for that, but the {both} who played both ways could \
-             not confirm it. Check the curve with a playtest.",
+             than latency. The curve allows for that, but the log cannot confirm it ({both} played \
+             both ways). Check the curve with a playtest.",
             percent(skill_gap.abs())
         );
         return Assessment { note: Some(note), cannot_tell: false };

@@ -17,7 +17,7 @@ const BISECTION_STEPS: u32 = 48;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Curve {
-    /// Straight lines between `[ms, value]` points, and flat past the last.
+    /// Straight lines join these `[ms, value]` points. The curve is flat after the last one.
     #[serde(deserialize_with = "deserialize_points")]
     #[cfg_attr(feature = "schema", schemars(with = "Vec<Point>"))]
     Points(Vec<Point>),
@@ -25,11 +25,12 @@ pub enum Curve {
     #[serde(deserialize_with = "deserialize_points")]
     #[cfg_attr(feature = "schema", schemars(with = "Vec<Point>"))]
     Steps(Vec<Point>),
-    /// Cubic segments: an anchor, then two handles and an anchor for each. Flat past the last.
+    /// A chain of cubic Bezier segments. The list starts with an anchor, and then has two handles and
+    /// an anchor for each segment. The curve is flat after the last anchor.
     #[serde(deserialize_with = "deserialize_points")]
     #[cfg_attr(feature = "schema", schemars(with = "Vec<Point>"))]
     Bezier(Vec<Point>),
-    /// n + gain x (ms - from_ms) / 100, once past `from_ms`.
+    /// A straight line that starts at `from_ms`: n + gain x (ms - from_ms) / 100.
     Linear {
         /// The change for each 100 ms.
         gain: f64,
@@ -37,25 +38,25 @@ pub enum Curve {
         #[serde(default)]
         from_ms: f64,
     },
-    /// n + gain x (2^(ms / doubling_ms) - 1).
+    /// A curve that gets ever steeper: n + gain x (2^(ms / doubling_ms) - 1).
     Exponential {
         /// The change at `doubling_ms`.
         gain: f64,
         /// The slope doubles each time latency grows by this much.
         doubling_ms: f64,
     },
-    /// n + gain x log2(1 + ms / knee_ms).
+    /// A curve that gets ever flatter: n + gain x log2(1 + ms / knee_ms).
     Logarithmic {
         /// The change at `knee_ms`.
         gain: f64,
         /// The latency at which the slope has halved.
         knee_ms: f64,
     },
-    /// n + gain x (ms / 100)^exponent.
+    /// A power of the latency: n + gain x (ms / 100)^exponent.
     Power {
         /// The change at 100 ms.
         gain: f64,
-        /// Above 1 the curve steepens; below 1 it flattens.
+        /// An exponent above 1 makes the curve get steeper, and one below 1 makes it get flatter.
         exponent: f64,
     },
     /// Blends between curves by a game variable. Until the game sets it, the least help applies.
@@ -74,7 +75,7 @@ pub enum Curve {
 pub struct BlendStop {
     /// The variable's value.
     pub at: f64,
-    /// The curve there.
+    /// The curve that applies at that value.
     pub curve: Curve,
 }
 

@@ -28,23 +28,24 @@ pub const VERSION: u32 = 1;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(title = "Lagfair profile"))]
 #[serde(deny_unknown_fields)]
 pub struct ProfileSpec {
-    /// The format version: 1.
+    /// The version of the profile format, which must be 1.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 1)))]
     pub version: u32,
-    /// How samples become one latency figure.
+    /// The settings for estimating latency from samples.
     #[serde(default)]
     pub latency: LatencySpec,
-    /// How help follows a change, for groups that do not say.
+    /// How quickly help follows a change in latency, unless a group has its own smoothing.
     #[serde(default)]
     pub smoothing: SmoothingSpec,
-    /// Shrinks the help of a player who does better than intended. Left out, nobody's shrinks.
+    /// Reduces the help of a player who does better than intended. Without this table, everyone
+    /// gets the full help.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub personal: Option<PersonalSpec>,
     /// Varies each round's help slightly and records the round, for calibration from the shipped
-    /// game. Left out, nothing varies and nothing is recorded.
+    /// game. Without this table, nothing varies and nothing is recorded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub field: Option<FieldSpec>,
-    /// Each group is one curve and the things that follow it.
+    /// The groups. Each has one curve, and the targets that follow that curve.
     #[serde(default, rename = "group")]
     pub groups: Vec<GroupSpec>,
     /// Amounts of help that a player can pick in place of automatic help.
@@ -66,7 +67,7 @@ impl Default for ProfileSpec {
     }
 }
 
-/// How samples become one latency figure.
+/// The settings for estimating a player's latency from samples.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -75,9 +76,9 @@ pub struct LatencySpec {
     pub spike_ms: f64,
     /// Help ends after this many milliseconds without a sample.
     pub timeout_ms: f64,
-    /// This many times the measured jitter is added to the latency.
+    /// The measured jitter is multiplied by this, and added to the latency.
     pub jitter_margin: f64,
-    /// Milliseconds added to every estimate, for delay that a round trip leaves out.
+    /// This many milliseconds are added to every estimate, for delay that a round trip leaves out.
     pub offset_ms: f64,
 }
 
@@ -87,14 +88,14 @@ impl Default for LatencySpec {
     }
 }
 
-/// How help follows a change.
+/// The settings for how quickly help follows a change in latency.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct SmoothingSpec {
-    /// Milliseconds in which growing help covers 63% of a change.
+    /// The time in milliseconds in which growing help covers 63% of a change.
     pub rise_ms: f64,
-    /// Milliseconds in which shrinking help covers 63% of a change.
+    /// The time in milliseconds in which shrinking help covers 63% of a change.
     pub fall_ms: f64,
     /// Changes smaller than this share of the value wait until the value has settled.
     pub dead_band: f64,
@@ -139,28 +140,28 @@ impl Default for FieldSpec {
     }
 }
 
-/// One curve and the things that follow it.
+/// A group, which is one curve and the targets that follow it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct GroupSpec {
-    /// Unique within the profile.
+    /// The group's name, which must be unique within the profile.
     pub name: String,
     /// The factor or offset at each latency.
     pub curve: Curve,
     /// Whether the curve multiplies base values or adds to them.
     #[serde(default)]
     pub mode: Mode,
-    /// The lowest factor or offset.
+    /// The lowest factor or offset that the group may give.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub min: Option<f64>,
-    /// The highest factor or offset.
+    /// The highest factor or offset that the group may give.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max: Option<f64>,
     /// Replaces the profile's smoothing for this group.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub smoothing: Option<SmoothingSpec>,
-    /// What follows the curve. Left out, it is the attribute with the group's name.
+    /// The values that follow the curve. By default, that is the attribute with the group's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub targets: Option<Vec<TargetSpec>>,
 }
@@ -214,15 +215,15 @@ pub(crate) fn limit(value: f64, min: Option<f64>, max: Option<f64>) -> f64 {
     value.max(min.unwrap_or(f64::MIN)).min(max.unwrap_or(f64::MAX))
 }
 
-/// How a curve's value meets a base value.
+/// How a curve's value is applied to a base value.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
-    /// Effective = base x value.
+    /// The base value is multiplied by the curve's value.
     #[default]
     Factor,
-    /// Effective = base + value, for a base that may be zero.
+    /// The curve's value is added to the base value. Use this if the base value may be zero.
     Offset,
 }
 
@@ -242,12 +243,13 @@ impl Mode {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct LevelSpec {
-    /// Unique within the profile.
+    /// The level's name, which must be unique within the profile.
     pub name: String,
-    /// Groups missing from `values` act as at this latency. Left out, they change nothing.
+    /// Groups that are not in `values` give the help for this latency, in milliseconds. Without it,
+    /// they give none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub latency_ms: Option<f64>,
-    /// Factors or offsets, by group name.
+    /// The factor or offset of each group, by the group's name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub values: BTreeMap<String, f64>,
 }

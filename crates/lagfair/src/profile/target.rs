@@ -15,7 +15,7 @@ pub struct TargetSpec {
     /// one name; `**` crosses any number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub object: Option<String>,
-    /// Every object of this class.
+    /// Picks every object of this class.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
     /// Scales children in place of the object: "all", or a list of name patterns.
@@ -24,7 +24,7 @@ pub struct TargetSpec {
     /// Scales the components with these name patterns in place of the object.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub components: Vec<String>,
-    /// The numeric property to scale. Left out, it is the physical size.
+    /// The numeric property to scale. By default, the object's physical size is scaled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub property: Option<String>,
     /// The axes of a vector that are scaled.
@@ -98,12 +98,12 @@ impl Axes {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Writes {
-    /// As in `speed = 9`: what the game writes is the new base.
+    /// The game assigns the value, as in `speed = 9`. What it writes becomes the new base value.
     Absolute,
-    /// As in `speed += 1`: the base moves by as much as the value did.
+    /// The game adds to the value, as in `speed += 1`. The base value changes by as much.
     Relative,
-    /// As in `speed *= -1.1`: the base is multiplied as the value was.
+    /// The game multiplies the value, as in `speed *= -1.1`. The base value is multiplied likewise.
     Proportional,
-    /// The game never writes it.
+    /// The game never writes the value.
     Absent,
 }

@@ -72,7 +72,8 @@ fn number_column(chosen_name: Option<&str>, usual_names: &[&str], quantities: &[
     }
     let mut names: Vec<String> = usual_names.iter().map(|&name| name.to_owned()).collect();
     for quantity in quantities {
-        names.extend(OTHER_UNITS.map(|unit| format!("{quantity}_{unit}")));
+        let with_units = OTHER_UNITS.map(|unit| format!("{quantity}_{unit}"));
+        names.extend(with_units.into_iter().filter(|name| !usual_names.contains(&name.as_str())));
     }
     Column::number(&names)
 }
