@@ -1,7 +1,6 @@
 //! Fuzzes resuming a playtest from the log that an earlier one left.
 #![no_main]
 
-#[expect(dead_code, reason = "only a shipped game's records have a profile column")]
 #[path = "../../crates/plugin/src/log_file.rs"]
 mod log_file;
 #[expect(dead_code, reason = "only the planner reads whole rounds")]
