@@ -10,7 +10,8 @@
 //! ```
 //! # use std::time::Duration;
 //! # let text = "version = 1\n[[group]]\nname = 'hitbox'\ncurve.points = [[0, 1], [120, 2]]";
-//! # let (mut radius, round_trip_ms) = (0.0, 60.0);
+//! # let mut radius = 0.0;
+//! # let round_trip_ms = 60.0;
 //! let mut player = lagfair::Compensator::new(lagfair::Profile::from_toml(text)?);
 //! for frame in 0..120 {
 //!     let now = Duration::from_millis(frame * 16);

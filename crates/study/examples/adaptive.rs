@@ -30,8 +30,8 @@ const TRUTH_STEPS: usize = 40;
 enum Design {
     /// Four latencies from 0 to 150 ms, each with none, a third, two thirds and all of the help.
     Grid,
-    /// The same grid, with its four rounds at 0 ms all spent on local play. The plugins' playtests
-    /// do nearly the same.
+    /// A grid whose four rounds at 0 ms are all spent on local play. The plugins' playtests do
+    /// nearly the same.
     TunedGrid,
     /// Each round is chosen from the results so far.
     Adaptive,

@@ -23,7 +23,7 @@ const GAP: f64 = 1.7;
 pub enum Kind {
     /// Hits in 40 shots, whose spread grows with latency. Help enlarges the target.
     Hits,
-    /// The same hits, each round's worth a number of points that varies by 50%.
+    /// Points for hits, where the worth of a hit varies by 50% from round to round.
     Points,
     /// A lap time with 14% noise, on which latency and help act independently.
     Time,

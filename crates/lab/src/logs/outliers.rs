@@ -122,12 +122,12 @@ pub(super) fn handle_wild_scores(
     may_leave_out: bool,
 ) {
     let Some(usual) = UsualScores::of(observations) else { return };
-    let wild: Vec<usize> = (0..observations.len()).filter(|&index| usual.is_wild(index)).collect();
+    let wild: Vec<usize> = (0..observations.len()).filter(|&index| usual.is_wild[index]).collect();
     if wild.len() > observations.len().div_ceil(ROUNDS_PER_OUTLIER) {
         return;
     }
     let square = |index: usize| (observations[index].score - usual.expected[index]).powi(2);
-    let ordinary = (0..observations.len()).filter(|&index| !usual.is_wild(index));
+    let ordinary = (0..observations.len()).filter(|&index| !usual.is_wild[index]);
     let ordinary_squares: f64 = ordinary.map(square).sum();
 
     let mut left_out = BTreeSet::new();
@@ -165,10 +165,8 @@ pub(super) fn handle_wild_scores(
 /// What is usual for each round's player and condition, by Tukey's median polish.
 struct UsualScores {
     expected: Vec<f64>,
-    residuals: Vec<f64>,
-    scores: Vec<f64>,
-    /// A residual within this is never wild.
-    threshold: f64,
+    /// Whether each round's score is wildly unlike the expected one.
+    is_wild: Vec<bool>,
 }
 
 impl UsualScores {
@@ -214,17 +212,16 @@ impl UsualScores {
             let usual = transform(each.score) - residual;
             if multiplies { libm::exp(usual) - floor } else { usual }
         };
-        let expected = observations.iter().zip(&residuals).map(expected).collect();
-        let scores = observations.iter().map(|each| each.score).collect();
-        (threshold > 0.0).then_some(Self { expected, residuals, scores, threshold })
-    }
-
-    fn is_wild(&self, index: usize) -> bool {
-        // With negative scores the residuals are differences, and those of high scores are
-        // large without being a mistake.
-        let ratio = self.scores[index] / self.expected[index];
-        let is_near = 1.0 / MISTYPED_RATIO < ratio && ratio < MISTYPED_RATIO;
-        self.residuals[index].abs() > self.threshold && !is_near
+        let expected: Vec<f64> = observations.iter().zip(&residuals).map(expected).collect();
+        let is_wild = |index: usize| {
+            // With negative scores the residuals are differences, and those of high scores are
+            // large without being a mistake.
+            let ratio = observations[index].score / expected[index];
+            let is_near = 1.0 / MISTYPED_RATIO < ratio && ratio < MISTYPED_RATIO;
+            residuals[index].abs() > threshold && !is_near
+        };
+        let is_wild = (0..observations.len()).map(is_wild).collect();
+        (threshold > 0.0).then_some(Self { expected, is_wild })
     }
 }
 

@@ -5,7 +5,8 @@
 //!
 //! ```no_run
 //! # use lagfair::{Compensator, Profile, edit::{Catalogue, EditorLink, Property}};
-//! # let (now, mut player) = (std::time::Duration::ZERO, Compensator::new(Profile::default()));
+//! # let now = std::time::Duration::ZERO;
+//! # let mut player = Compensator::new(Profile::default());
 //! let mut editor = EditorLink::new("darts")?;
 //! // Once a frame:
 //! editor.poll([&mut player]);

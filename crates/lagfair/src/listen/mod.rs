@@ -2,7 +2,8 @@
 //!
 //! ```no_run
 //! # use lagfair::{Compensator, Profile, listen::Listener};
-//! # let (now, mut player) = (std::time::Duration::ZERO, Compensator::new(Profile::default()));
+//! # let now = std::time::Duration::ZERO;
+//! # let mut player = Compensator::new(Profile::default());
 //! let mut listener = Listener::new();
 //! // Once a frame:
 //! listener.feed(now, &mut player);

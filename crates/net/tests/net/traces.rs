@@ -37,7 +37,7 @@ From 192.0.2.9 icmp_seq=0 Destination Host Unreachable
 rtt min/avg/max/mdev = 0.5/7.2/14/6.7 ms
 ";
 
-/// The same two round trips from macOS.
+/// Two round trips, as `ping` prints them on macOS.
 const MACOS: &str = "PING host: 56 data bytes
 64 bytes from ::1: icmp_seq=0 hlim=64 time=14.000 ms
 Request timeout for icmp_seq 1
@@ -45,12 +45,12 @@ Request timeout for icmp_seq 1
 round-trip min/avg/max/stddev = 0.5/7.2/14.0/6.7 ms
 ";
 
-/// The same two round trips from `ping -D`, whose timestamps win over the sequence numbers.
+/// Two round trips from `ping -D`, whose timestamps win over the sequence numbers.
 const TIMESTAMPED: &str = "[1723489200.25] 64 bytes from ::1: icmp_seq=1 ttl=64 time=14 ms
 [1723489202.25] 64 bytes from ::1: icmp_seq=9 ttl=64 time=0.5 ms
 ";
 
-/// The same two round trips from Windows, where `<1ms` counts as half a millisecond.
+/// Two round trips from `ping` on Windows, where `<1ms` counts as half a millisecond.
 const WINDOWS: &str = "\r
 Pinging 192.0.2.1 with 32 bytes of data:\r
 Reply from 192.0.2.1: bytes=32 time=14ms TTL=64\r
