@@ -91,6 +91,11 @@ pub(crate) enum Problem {
     #[error("`{}` in column `{heading}` is not a number", .cell.escape_debug())]
     NotANumber { cell: String, heading: String },
     #[error(
+        "`{}` in column `{heading}` is a spreadsheet's error; correct the formula, or empty the cell",
+        .cell.escape_debug()
+    )]
+    FormulaError { cell: String, heading: String },
+    #[error(
         "`{}` in column `{heading}` has a different decimal mark from the rest",
         .cell.escape_debug()
     )]

@@ -17,6 +17,19 @@ pub fn is_missing(cell: &[u8]) -> bool {
     !ends_in_digit && MISSING_WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
+/// Returns true if a cell is what a spreadsheet writes for a lookup that found nothing.
+pub(crate) fn is_failed_lookup(cell: &[u8]) -> bool {
+    cell.eq_ignore_ascii_case(b"#n/a")
+}
+
+/// Returns true if a cell is a spreadsheet's error, such as `#DIV/0!` or `#NAME?`.
+///
+/// Spreadsheets translate the words, so this goes by the form alone.
+pub(crate) fn is_formula_error(cell: &[u8]) -> bool {
+    let [b'#', word @ .., b'!' | b'?'] = cell else { return false };
+    word.iter().any(u8::is_ascii_uppercase) && !word.iter().any(u8::is_ascii_lowercase)
+}
+
 /// Looks for a number such as -99 that seems to stand for a missing value in `column`.
 ///
 /// If there is one, this returns a message that asks the user to say whether it is real.

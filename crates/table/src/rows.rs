@@ -10,7 +10,7 @@ use crate::column::Column;
 use crate::error::{Problem, ReadError};
 use crate::filter::Pattern;
 use crate::header::{Header, csv_reader, trimmed_cells};
-use crate::missing::is_missing;
+use crate::missing::{is_failed_lookup, is_formula_error, is_missing};
 use crate::number::{self, Decimal};
 use crate::options::ReadOptions;
 use crate::summary::summary_word;
@@ -144,7 +144,7 @@ impl<'a, R: Read> RowReader<'a, R> {
                     cell.last().is_some_and(u8::is_ascii_digit)
                         && cell.iter().all(|&byte| byte != b':')
                 }
-                Some(cell) => !cell.is_empty(),
+                Some(cell) => cell.first().is_some_and(|&byte| byte != b'#'),
             };
             if !is_ordinary {
                 part.abandon_row();
@@ -196,6 +196,7 @@ impl<'a, R: Read> RowReader<'a, R> {
             return Ok(());
         }
         self.check_no_extra_cells(&all_cells, line)?;
+        self.check_no_formula_errors(&cells, line)?;
 
         if let Some(word) = summary {
             part.possible_summaries.push(PossibleSummary { row: part.row_count(), word });
@@ -240,8 +241,12 @@ impl<'a, R: Read> RowReader<'a, R> {
     }
 
     fn lacks_value(&self, column: usize, cell: &[u8]) -> bool {
-        let is_blank =
-            if self.columns[column].is_numeric() { is_missing(cell) } else { cell.is_empty() };
+        // A word such as `NA` may be somebody's name.
+        let is_blank = if self.columns[column].is_numeric() {
+            is_missing(cell)
+        } else {
+            cell.is_empty() || is_failed_lookup(cell)
+        };
         is_blank && self.needs_value(column)
     }
 
@@ -261,6 +266,15 @@ impl<'a, R: Read> RowReader<'a, R> {
             }
         }
         Ok(true)
+    }
+
+    /// Fails on a cell such as `#REF!`, which would otherwise become a player or a condition.
+    fn check_no_formula_errors(&self, cells: &[&[u8]], line: u64) -> Result<(), ReadError> {
+        let Some(column) = cells.iter().position(|cell| is_formula_error(cell)) else {
+            return Ok(());
+        };
+        let cell = String::from_utf8_lossy(cells[column]).into_owned();
+        Err(Problem::FormulaError { cell, heading: self.header.heading(column) }.on_line(line))
     }
 
     fn check_no_extra_cells(&self, all_cells: &[&[u8]], line: u64) -> Result<(), ReadError> {

@@ -155,6 +155,20 @@ fn spellings_of_one_label_are_one_label() {
 }
 
 #[test]
+fn a_spreadsheets_error_never_becomes_a_label() {
+    let with_player = |name| format!("player,lag_ms,score\na,0,9\n{name},50,7\n");
+    for error in ["#DIV/0!", "#REF!", "#NAME?", "#WERT!", "#\u{a1}VALOR!"] {
+        let expected = format!("line 3: `{error}` in column `player` is a spreadsheet's error");
+        assert!(error_of(&with_player(error)).contains(&expected), "{error}");
+    }
+    let players = |name| read_as(with_player(name).as_bytes(), None).unwrap().label_names(0).len();
+    assert_eq!(players("#N/A"), 1);
+    for name in ["#1", "#1!", "#Ada!", "NA"] {
+        assert_eq!(players(name), 2, "{name}");
+    }
+}
+
+#[test]
 fn an_empty_column_is_named_in_the_error() {
     let error = read_as(&b"player,lag_ms,score\na,1,\nb,2,\n"[..], None).unwrap_err();
     assert!(error.cause.contains("under `score`"), "{error}");
