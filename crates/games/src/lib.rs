@@ -25,13 +25,13 @@
 // game's rules and its bot.
 mod aim;
 mod flappy;
-mod input_delay;
 pub mod live;
 mod mouse;
 mod pong;
 mod reference;
 mod rhythm;
 mod round_help;
+mod simulated_delay;
 mod spectres;
 mod tanks;
 pub mod tasks;
@@ -39,7 +39,7 @@ mod trials;
 
 use lagfair::UnknownName;
 pub use reference::{
-    AttributeLabel, ComparisonPlan, Figure, ReferenceGame, SharedGame, Technique, Unit,
+    AttributeLabel, ComparisonPlan, Figure, ReferenceGame, SharedGame, TechniqueProfile, Unit,
 };
 
 /// Every reference game. A new game needs its folder, and an entry here.

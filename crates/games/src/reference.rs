@@ -28,7 +28,7 @@ pub struct ReferenceGame {
     /// Which keys and buttons the player uses, as sentences.
     pub controls: &'static str,
     /// The kinds of help that the game offers. The first is the usual one.
-    pub techniques: &'static [Technique],
+    pub techniques: &'static [TechniqueProfile],
     /// A plain name for each attribute in the greeting.
     pub attributes: &'static [AttributeLabel],
     /// The figures on the card at the end of a round. The first is the score.
@@ -45,7 +45,7 @@ pub struct ReferenceGame {
 
 /// One kind of help in a reference game, with the profile that Lagfair ships for it.
 #[derive(Debug)]
-pub struct Technique {
+pub struct TechniqueProfile {
     /// The technique's name, as on the command line and in study files.
     pub name: &'static str,
     /// The name that a web page shows for the technique.
@@ -114,7 +114,7 @@ impl ReferenceGame {
 
     /// Returns the technique with this name, if the game has one.
     #[must_use]
-    pub fn technique(&self, name: &str) -> Option<&'static Technique> {
+    pub fn technique(&self, name: &str) -> Option<&'static TechniqueProfile> {
         self.techniques.iter().find(|technique| technique.name == name)
     }
 

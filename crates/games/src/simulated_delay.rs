@@ -7,13 +7,13 @@ use lagfair::trial::Trial;
 
 /// Works out when a simulated player's inputs reach the game. The default has no delay.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct InputDelay {
+pub(crate) struct SimulatedDelay {
     latency_s: f64,
     /// The model of the network, which takes the place of `latency_s` in a trial with jitter.
     link: Option<Link>,
 }
 
-impl InputDelay {
+impl SimulatedDelay {
     /// Creates a delay with the trial's latency and jitter.
     pub(crate) fn for_trial(trial: &Trial) -> Self {
         Self { latency_s: trial.latency_ms / 1000.0, link: trial.jittery_link(trial.latency_ms) }

@@ -1,7 +1,9 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
 use super::{Aim, GREETING, live};
-use crate::reference::{AttributeLabel, ComparisonPlan, Figure, ReferenceGame, Technique, Unit};
+use crate::reference::{
+    AttributeLabel, ComparisonPlan, Figure, ReferenceGame, TechniqueProfile, Unit,
+};
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "aim",
@@ -31,26 +33,26 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
     start: live::start,
 };
 
-const TECHNIQUES: &[Technique] = &[
-    Technique {
+const TECHNIQUES: &[TechniqueProfile] = &[
+    TechniqueProfile {
         name: "scaling",
         label: "Larger hitbox",
         about: "Near misses count as hits. The target looks the same.",
         profile: include_str!("profiles/scaling.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "assistance",
         label: "Aim assist",
         about: "Shots bend toward the target, and the crosshair slows down over it and follows it.",
         profile: include_str!("profiles/assistance.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "sticky-reticle",
         label: "Sticky crosshair",
         about: "The crosshair slows down over the target and follows it.",
         profile: include_str!("profiles/sticky-reticle.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "time-warp",
         label: "Time warp",
         about: "A shot is judged against the picture that you saw when you fired.",

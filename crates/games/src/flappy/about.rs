@@ -1,7 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
 use super::{Flappy, GREETING, live};
-use crate::reference::{AttributeLabel, Figure, ReferenceGame, Technique, Unit};
+use crate::reference::{AttributeLabel, Figure, ReferenceGame, TechniqueProfile, Unit};
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "flappy",
@@ -23,7 +23,7 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
     start: live::start,
 };
 
-const TECHNIQUES: &[Technique] = &[Technique {
+const TECHNIQUES: &[TechniqueProfile] = &[TechniqueProfile {
     name: "scaling",
     label: "Wider gaps",
     about: "The gaps grow wider, and each flap is gentler.",

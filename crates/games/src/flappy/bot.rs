@@ -8,7 +8,7 @@ use lagfair_players::{Dice, Presser};
 
 use super::course::{Course, View};
 use super::strategy::Strategy;
-use crate::input_delay::InputDelay;
+use crate::simulated_delay::SimulatedDelay;
 use crate::trials::SimulatedPlayer;
 
 /// The random stream that picks the player's strategy.
@@ -26,7 +26,7 @@ pub(super) fn play_round(
     mut on_flap: impl FnMut(f64, &mut Course),
 ) {
     let mut bot = Bot::new(trial, timing_spread_ms, course);
-    let mut delay = InputDelay::for_trial(trial);
+    let mut delay = SimulatedDelay::for_trial(trial);
     // The course's time runs one reaction time behind the player's. It is what they can react to.
     let reaction_s = bot.presser.reaction_s();
     let mut now_s = 0.0;

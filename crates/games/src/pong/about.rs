@@ -1,7 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
 use super::{GREETING, Pong, live};
-use crate::reference::{AttributeLabel, Figure, ReferenceGame, Technique, Unit};
+use crate::reference::{AttributeLabel, Figure, ReferenceGame, TechniqueProfile, Unit};
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "pong",
@@ -24,20 +24,20 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
     start: live::start,
 };
 
-const TECHNIQUES: &[Technique] = &[
-    Technique {
+const TECHNIQUES: &[TechniqueProfile] = &[
+    TechniqueProfile {
         name: "scaling",
         label: "Longer paddle",
         about: "Your paddle grows longer, and the ball may slow down.",
         profile: include_str!("profiles/scaling.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "river",
         label: "River",
         about: "The ball slows down in mid-field, which gives you more time.",
         profile: include_str!("profiles/river.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "shadow",
         label: "Shadow paddle",
         about: "A shadow shows at once where your delayed paddle will be.",

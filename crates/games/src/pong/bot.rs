@@ -8,7 +8,7 @@ use lagfair_players::{Glance, Interceptor, ShadowUse};
 use super::court::Court;
 use super::help::Help;
 use super::rules::{COURT_SIZE, Side};
-use crate::input_delay::InputDelay;
+use crate::simulated_delay::SimulatedDelay;
 use crate::trials::SimulatedPlayer;
 
 /// A simulated person with a mouse, which moves both the shadow and the delayed paddle.
@@ -18,7 +18,7 @@ pub(super) struct Bot {
     local_delay_s: f64,
     /// How long they must have seen a new flight before they react to it.
     notice_s: f64,
-    delay: InputDelay,
+    delay: SimulatedDelay,
     /// The time at which their hand ends its current stroke, and they plan the next.
     next_plan_s: f64,
     pointer_y: f64,
@@ -41,7 +41,7 @@ impl Bot {
             interceptor: Interceptor::new(&person, trial.latency_ms / 1000.0, shadow_use, seed),
             local_delay_s: person.aiming.local_delay_s,
             notice_s: person.timing.reaction_s - person.aiming.perception_s,
-            delay: InputDelay::for_trial(trial),
+            delay: SimulatedDelay::for_trial(trial),
             next_plan_s: person.aiming.perception_s,
             pointer_y: middle,
             shadow: Keyframes::resting_at(middle),

@@ -1,7 +1,9 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
 use super::{GREETING, Rhythm, live};
-use crate::reference::{AttributeLabel, ComparisonPlan, Figure, ReferenceGame, Technique, Unit};
+use crate::reference::{
+    AttributeLabel, ComparisonPlan, Figure, ReferenceGame, TechniqueProfile, Unit,
+};
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "rhythm",
@@ -32,20 +34,20 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
     start: live::start,
 };
 
-const TECHNIQUES: &[Technique] = &[
-    Technique {
+const TECHNIQUES: &[TechniqueProfile] = &[
+    TechniqueProfile {
         name: "scaling",
         label: "Wider window",
         about: "A press counts from further before and after the note.",
         profile: include_str!("profiles/scaling.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "forgiveness",
         label: "Forgiveness",
         about: "A slightly late press still counts, and a slightly early one is remembered.",
         profile: include_str!("profiles/forgiveness.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "time-warp",
         label: "Time warp",
         about: "A press is judged at the moment that you saw when you made it.",

@@ -11,11 +11,11 @@ use super::bot::Bot;
 use super::help::Help;
 use super::personal::{NOTES_PER_BAR, PersonalHelp};
 use super::track::{Note, Press, Track};
-use crate::input_delay::InputDelay;
 use crate::live::canvas::{AMBER, CORAL, CYAN, Colour, LIME, MINT, NIGHT, SIZE, VIOLET, WHITE};
 use crate::live::hud::{self, Readout};
 use crate::live::sparks::Sparks;
 use crate::live::{Align, Canvas, InputState, LiveGame, Pilot, StartResult};
+use crate::simulated_delay::SimulatedDelay;
 
 const RING_CENTRE: Vec2 = Vec2::new(200.0, 340.0);
 /// The distance from where a note appears to the ring.
@@ -69,7 +69,7 @@ pub(super) fn start(trial: &Trial, pilot: Pilot, player: &Compensator) -> StartR
     let mut pending_presses_s = VecDeque::new();
     if pilot == Pilot::Simulated {
         let mut bot = Bot::new(trial, timing_spread_ms, &rules, &help);
-        let mut delay = InputDelay::for_trial(trial);
+        let mut delay = SimulatedDelay::for_trial(trial);
         for note in track.notes() {
             let pressed_s = bot.press_for_note(note.due_s, &help);
             let released_s = pressed_s + help.bucket_ms / 1000.0;

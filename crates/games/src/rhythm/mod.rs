@@ -24,8 +24,8 @@ use personal::{NOTES_PER_BAR, PersonalHelp};
 use rules::Rules;
 use track::Track;
 
-use crate::input_delay::InputDelay;
 use crate::round_help::RoundHelp;
+use crate::simulated_delay::SimulatedDelay;
 use crate::trials::{self, SUPPORTS_ALL, setting};
 
 static GREETING: LazyLock<Greeting> = LazyLock::new(greeting);
@@ -110,7 +110,7 @@ impl Game for Rhythm {
         let mut help = Help::new(&player, &rules);
         let mut track = Track::new(rules, trial.seed);
         let mut bot = Bot::new(trial, timing_spread_ms, &rules, &help);
-        let mut delay = InputDelay::for_trial(trial);
+        let mut delay = SimulatedDelay::for_trial(trial);
         // Each press leaves the queue before the next one is made, so it needs room for only one.
         let mut buckets = Buckets::new(Duration::ZERO, 1);
 

@@ -1,7 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
 use super::{GREETING, Spectres, live};
-use crate::reference::{AttributeLabel, Figure, ReferenceGame, Technique, Unit};
+use crate::reference::{AttributeLabel, Figure, ReferenceGame, TechniqueProfile, Unit};
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "spectres",
@@ -27,32 +27,32 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
     start: live::start,
 };
 
-const TECHNIQUES: &[Technique] = &[
-    Technique {
+const TECHNIQUES: &[TechniqueProfile] = &[
+    TechniqueProfile {
         name: "assistance",
         label: "Aim and dodge assist",
         about: "Your shots curve toward enemies, and the ship steers away from bullets that would hit it.",
         profile: include_str!("profiles/assistance.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "magnetism",
         label: "Aim assist",
         about: "Your shots curve toward enemies.",
         profile: include_str!("profiles/magnetism.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "predictive-steering",
         label: "Dodge assist",
         about: "The ship steers away from bullets that would hit it.",
         profile: include_str!("profiles/predictive-steering.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "proximity-steering",
         label: "Keep-away assist",
         about: "The ship is pushed away from any bullet that comes close.",
         profile: include_str!("profiles/proximity-steering.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "scaling",
         label: "Kinder hitboxes",
         about: "Your ship is harder to hit, and enemies are easier to hit. They look the same.",

@@ -9,8 +9,8 @@ use lagfair_players::{Aimer, Dodger, Ship, Sight, Target};
 use super::arena::{Arena, Controls};
 use super::enemy::Enemy;
 use super::rules::{ARENA_SIZE, BULLET_RADIUS, SHIP_RADIUS, SHIP_SPEED, SHIP_START, SHOT_SPEED};
-use crate::input_delay::InputDelay;
 use crate::mouse::{DelayedMouse, TICK_S};
+use crate::simulated_delay::SimulatedDelay;
 use crate::trials::SimulatedPlayer;
 
 /// A simulated person who aims with the mouse and dodges with the keys.
@@ -23,7 +23,7 @@ pub(super) struct Bot {
     /// They hold the trigger from their first shot on.
     firing: bool,
     dodger: Dodger,
-    key_delay: InputDelay,
+    key_delay: SimulatedDelay,
     /// The time from something happening until their key press leaves their machine.
     response_s: f64,
     /// A new bullet goes unnoticed for this long.
@@ -56,7 +56,7 @@ impl Bot {
             response_s: dodger.perception_s() + person.aiming.local_delay_s,
             notice_s: (person.timing.reaction_s - dodger.perception_s()) as f32,
             dodger,
-            key_delay: InputDelay::for_trial(trial),
+            key_delay: SimulatedDelay::for_trial(trial),
             now_s: 0.0,
             next_dodge_s: 0.0,
             pending_keys: VecDeque::new(),

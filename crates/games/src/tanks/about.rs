@@ -1,7 +1,7 @@
 //! The game's entry in the list of reference games, with the words that players see.
 
 use super::{GREETING, Tanks, live};
-use crate::reference::{AttributeLabel, Figure, ReferenceGame, Technique, Unit};
+use crate::reference::{AttributeLabel, Figure, ReferenceGame, TechniqueProfile, Unit};
 
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "tanks",
@@ -30,32 +30,32 @@ pub(crate) static GAME: ReferenceGame = ReferenceGame {
     start: live::start,
 };
 
-const TECHNIQUES: &[Technique] = &[
-    Technique {
+const TECHNIQUES: &[TechniqueProfile] = &[
+    TechniqueProfile {
         name: "scaling",
         label: "Stronger tank",
         about: "Your tank gets a mix of a smaller hitbox, more speed, and faster and wider shots.",
         profile: include_str!("profiles/scaling.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "assistance",
         label: "Aim assist",
         about: "Your shots curve toward enemies.",
         profile: include_str!("profiles/assistance.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "time-warp",
         label: "Time warp",
         about: "A shot is judged against the picture that you saw when you fired.",
         profile: include_str!("profiles/time-warp.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "reckoning",
         label: "Prediction",
         about: "Other tanks are drawn where they should be when your input arrives.",
         profile: include_str!("profiles/reckoning.toml"),
     },
-    Technique {
+    TechniqueProfile {
         name: "buckets",
         label: "Same delay for all",
         about: "Every tank's input is held back, so the others have no head start.",

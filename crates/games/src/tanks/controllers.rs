@@ -8,7 +8,7 @@ use super::battle::Battle;
 use super::bot::{Bot, BotSettings, Sighting};
 use super::orders::{DelayedOrders, Order, OrderQueue};
 use super::rules::{MAX_TANKS, PLAYER};
-use crate::input_delay::InputDelay;
+use crate::simulated_delay::SimulatedDelay;
 
 /// Under dead reckoning, a tank reports at least this often, even if it keeps to its course.
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -66,12 +66,12 @@ impl Controllers {
         bots: BotSettings,
         delayed: DelayedOrders,
         report_error_m: f32,
-        player_delay: InputDelay,
+        player_delay: SimulatedDelay,
     ) -> Self {
         let tanks = battle.tanks.len();
         let controller = |tank| Controller {
             bot: Bot::new(tank, bots),
-            queue: OrderQueue::new(tank, InputDelay::default()),
+            queue: OrderQueue::new(tank, SimulatedDelay::default()),
         };
         let mut controllers: Vec<_> = (0..tanks).map(controller).collect();
         controllers[PLAYER].queue = OrderQueue::new(PLAYER, player_delay);

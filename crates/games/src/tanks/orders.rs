@@ -6,7 +6,7 @@ use lagfair::link::DelayLine;
 use lagfair::{MAX_LATENCY_MS, millis};
 
 use super::battle::{Battle, Pose};
-use crate::input_delay::InputDelay;
+use crate::simulated_delay::SimulatedDelay;
 
 /// What a tank is told to do for one tick.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -42,7 +42,7 @@ struct SentOrder {
 pub(super) struct OrderQueue {
     tank: usize,
     delayed: DelayedOrders,
-    network: InputDelay,
+    network: SimulatedDelay,
     /// Bucket synchronisation makes orders take at least this long.
     hold_ms: f64,
     in_transit: DelayLine<SentOrder>,
@@ -53,7 +53,7 @@ pub(super) struct OrderQueue {
 
 impl OrderQueue {
     /// Creates a queue for the tank with this index. It delays nothing until it is told to.
-    pub(super) fn new(tank: usize, network: InputDelay) -> Self {
+    pub(super) fn new(tank: usize, network: SimulatedDelay) -> Self {
         Self {
             tank,
             delayed: DelayedOrders::None,

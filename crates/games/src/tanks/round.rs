@@ -11,8 +11,8 @@ use super::controllers::{Controllers, TankDelay};
 use super::orders::{DelayedOrders, Order};
 use super::rules::{PLAYER, Rules, TANK_LENGTH, reckoning_ms};
 use super::tally;
-use crate::input_delay::InputDelay;
 use crate::live::Pilot;
+use crate::simulated_delay::SimulatedDelay;
 use crate::trials;
 
 /// A trial's settings.
@@ -55,8 +55,8 @@ impl TankRound {
         let tank_length = TANK_LENGTH * rules.tank_size;
         let bots = BotSettings { tank_length, fire_threshold, adaptation };
         let player_delay = match pilot {
-            Pilot::Simulated => InputDelay::for_trial(trial),
-            Pilot::Person => InputDelay::default(),
+            Pilot::Simulated => SimulatedDelay::for_trial(trial),
+            Pilot::Person => SimulatedDelay::default(),
         };
         let controllers = Controllers::new(&battle, bots, delayed, report_error_m, player_delay);
         let simulated_latency_ms = trial.latency_ms;
