@@ -86,6 +86,14 @@ fn a_score_at_its_ceiling_is_pointed_out() {
 }
 
 #[test]
+fn vague_scores_without_help_are_pointed_out() {
+    let game = SyntheticGame::new(linear, Noise::Skewed);
+    let warns = |options| run(&game, &options).unwrap().findings().concat().contains("only rough");
+    assert!(warns(with_budget(60)));
+    assert!(!warns(with_budget(20_000)));
+}
+
+#[test]
 fn an_attribute_declared_the_wrong_way_round_is_an_error() {
     let game = SyntheticGame::new(|ms, factor| linear(ms, 1.0 / factor), Noise::Skewed);
     for budget in [500, 5000] {
