@@ -23,10 +23,10 @@ pub struct ScheduledRound {
     pub extra: Option<String>,
     /// The latency, help and settings, before the participant's choices are applied.
     pub trial: Trial,
-    /// The profile that adjusts the help during the round, if the latency follows a trace.
-    pub follows: Option<Profile>,
-    /// The profile that gives the help, if that stays the same throughout the round.
-    pub steady_profile: Option<Profile>,
+    /// The profile that gives the help, if the condition names a profile or a technique.
+    pub profile: Option<Profile>,
+    /// Whether that profile adjusts the help during the round, because the latency follows a trace.
+    pub help_follows_latency: bool,
     /// The attributes whose factors the condition sets itself, whatever its profile gives.
     pub fixed_attributes: Vec<String>,
     /// In an adaptive study, the amount of help, from 0 for none to 1 for the most.

@@ -48,7 +48,7 @@ pub(crate) fn build_round(
         None => greeting.neutral_scales(),
     };
     // Help follows a trace's changing latency, unless the condition fixes some factors itself.
-    let follows_latency = condition.trace.is_some() && condition.scales.is_empty();
+    let help_follows_latency = condition.trace.is_some() && condition.scales.is_empty();
     let fixed_attributes = condition.scales.keys().cloned().collect();
     scales.extend(condition.scales);
 
@@ -62,8 +62,8 @@ pub(crate) fn build_round(
     greeting.check_trial(&trial).map_err(StudyFileError::not_in_game)?;
     Ok(ScheduledRound {
         trial,
-        follows: profile.clone().filter(|_| follows_latency),
-        steady_profile: profile.filter(|_| !follows_latency),
+        profile,
+        help_follows_latency,
         fixed_attributes,
         notice: condition.notice,
         offers: condition.offer,

@@ -157,7 +157,8 @@ impl Study {
     /// Works out the help of a round's profile again, because a blend may depend on a setting that
     /// the participant has changed.
     fn help_for_settings(&self, round: &ScheduledRound, settings: &Values) -> Values {
-        let Some(profile) = &round.steady_profile else { return Values::new() };
+        let steady_profile = round.profile.as_ref().filter(|_| !round.help_follows_latency);
+        let Some(profile) = steady_profile else { return Values::new() };
         // Building the round has shown that this profile fits the game.
         let greeting = &self.materials.greeting;
         let mut scales =

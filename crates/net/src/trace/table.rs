@@ -9,14 +9,35 @@ use super::format::{FileContents, TraceFormat};
 use crate::error::{Error, Problem};
 use crate::sample::TraceSample;
 
-const USUAL_TIME_NAMES: [&str; 7] =
-    ["time_ms", "timestamp_ms", "t_ms", "pub_time_ms", "time_s", "time_seconds", "time_min"];
-const USUAL_ROUND_TRIP_NAMES: [&str; 9] =
-    ["rtt_ms", "sample_ms", "latency_ms", "delay_ms", "ping_ms", "rtt", "latency", "delay", "ping"];
-/// A heading may also be one of these quantities, followed by one of the `OTHER_UNITS`.
-const TIME_QUANTITIES: [&str; 2] = ["time", "timestamp"];
-const ROUND_TRIP_QUANTITIES: [&str; 4] = ["rtt", "latency", "delay", "ping"];
-const OTHER_UNITS: [&str; 7] = ["s", "sec", "seconds", "us", "\u{b5}s", "\u{3bc}s", "ns"];
+/// The headings that a column is recognised by, in order of preference.
+struct Headings {
+    usual: &'static [&'static str],
+    /// A heading may also be one of these quantities, followed by one of the `units`.
+    quantities: &'static [&'static str],
+    units: &'static [&'static str],
+}
+
+const TIME_HEADINGS: Headings = Headings {
+    usual: &["time_ms", "timestamp_ms", "t_ms", "pub_time_ms"],
+    quantities: &["time", "timestamp"],
+    units: &["s", "sec", "seconds", "us", "\u{b5}s", "\u{3bc}s", "ns", "min"],
+};
+/// There is no `min` among these units, because `rtt_min` would mean the lowest round trip.
+const ROUND_TRIP_HEADINGS: Headings = Headings {
+    usual: &[
+        "rtt_ms",
+        "sample_ms",
+        "latency_ms",
+        "delay_ms",
+        "ping_ms",
+        "rtt",
+        "latency",
+        "delay",
+        "ping",
+    ],
+    quantities: &["rtt", "latency", "delay", "ping"],
+    units: &["s", "sec", "seconds", "us", "\u{b5}s", "\u{3bc}s", "ns"],
+};
 
 // These ranges are wide enough for nanoseconds, and keep all later arithmetic finite.
 const TIME_RANGE: RangeInclusive<f64> = -1e19..=1e19;
@@ -35,8 +56,8 @@ pub(super) fn read(
     format: &TraceFormat,
 ) -> Result<FileContents, Error> {
     let columns = [
-        number_column(format.time_column.as_deref(), &USUAL_TIME_NAMES, &TIME_QUANTITIES),
-        number_column(format.column.as_deref(), &USUAL_ROUND_TRIP_NAMES, &ROUND_TRIP_QUANTITIES),
+        number_column(format.time_column.as_deref(), &TIME_HEADINGS),
+        number_column(format.column.as_deref(), &ROUND_TRIP_HEADINGS),
         Column::label(["client"]).optional(),
     ];
     let table = match Table::read(file, input, &columns, format.decimal) {
@@ -66,14 +87,13 @@ pub(super) fn read(
     })
 }
 
-fn number_column(chosen_name: Option<&str>, usual_names: &[&str], quantities: &[&str]) -> Column {
+fn number_column(chosen_name: Option<&str>, headings: &Headings) -> Column {
     if let Some(name) = chosen_name {
         return Column::number([name]);
     }
-    let mut names: Vec<String> = usual_names.iter().map(|&name| name.to_owned()).collect();
-    for quantity in quantities {
-        let with_units = OTHER_UNITS.map(|unit| format!("{quantity}_{unit}"));
-        names.extend(with_units.into_iter().filter(|name| !usual_names.contains(&name.as_str())));
+    let mut names: Vec<String> = headings.usual.iter().map(|&name| name.to_owned()).collect();
+    for quantity in headings.quantities {
+        names.extend(headings.units.iter().map(|unit| format!("{quantity}_{unit}")));
     }
     Column::number(&names)
 }

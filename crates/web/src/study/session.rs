@@ -285,7 +285,7 @@ impl Drop for StudySession {
 ///
 /// `trial` is the round with the participant's choices applied. A choice of factors fixes the help.
 fn followed_profile<'a>(plan: &'a ScheduledRound, trial: &Trial) -> Option<&'a Profile> {
-    plan.follows.as_ref().filter(|_| trial.scales == plan.trial.scales)
+    plan.profile.as_ref().filter(|_| plan.help_follows_latency && trial.scales == plan.trial.scales)
 }
 
 /// Returns the compensator that gives the help in `trial`.
