@@ -8,7 +8,7 @@ use crate::reference::{
 pub(crate) static GAME: ReferenceGame = ReferenceGame {
     name: "rhythm",
     goal: "Press as each note crosses the ring.",
-    controls: "Click or Space presses.",
+    controls: "Press with a click or Space.",
     techniques: TECHNIQUES,
     attributes: &[
         AttributeLabel::new("window", "Hit window", Unit::Times),
