@@ -57,6 +57,7 @@ mod schedule;
 mod simulate;
 mod study;
 mod tables;
+mod warnings;
 
 pub use conductor::{Conductor, Step};
 pub use error::{Error, ParticipantError, Result, ResultsError, StudyFileError};
@@ -69,3 +70,4 @@ pub use results::{
 pub use round::{Choices, ScheduledRound};
 pub use simulate::simulate;
 pub use study::Study;
+pub use warnings::warnings;

@@ -31,6 +31,7 @@ impl Results {
         if flagged_count > 0 {
             notes.push("--keep-flagged keeps those rounds.".to_owned());
         }
+        notes.extend(crate::warnings(&self.study));
         let game_score = &self.study.materials.greeting.score;
         let indices = participant_indices(&snapshot);
         let mut data = Data {

@@ -34,6 +34,7 @@ impl Check {
     pub fn run(self) -> Result<()> {
         let draft = Draft::read(&self.study)?;
         let (study, _) = load_study(&draft, &stop::flag()?)?;
+        lagfair_study::warnings(&study).into_iter().for_each(output::note);
         let schedule = study.schedule(self.place as usize - 1);
         let minutes = study.minutes(&schedule);
         let cycle = study.cycle();
@@ -81,11 +82,7 @@ fn round_json(study: &Study, round: &ScheduledRound) -> Value {
 
 fn round_cells(study: &Study, round: &ScheduledRound) -> Vec<String> {
     let is_adaptive = study.file.adaptive.is_some() && !round.is_practice();
-    let latency = if is_adaptive {
-        "to be picked".to_owned()
-    } else {
-        format!("{} ms", round.trial.latency_ms)
-    };
+    let latency = if is_adaptive { "to be picked".to_owned() } else { describe_latency(round) };
     vec![
         round.number.to_string(),
         round.describe(),
@@ -93,6 +90,15 @@ fn round_cells(study: &Study, round: &ScheduledRound) -> Vec<String> {
         describe_help(study, round),
         question_names(study, round).join(", "),
     ]
+}
+
+fn describe_latency(round: &ScheduledRound) -> String {
+    let variation = match &round.trial.jitter {
+        Some(jitter) if !jitter.trace.is_empty() => ", with a trace".to_owned(),
+        Some(jitter) => format!(", with {} ms of jitter", jitter.sd_ms),
+        None => String::new(),
+    };
+    format!("{} ms{variation}", round.trial.latency_ms)
 }
 
 /// Lists the attributes that the round changes, and what the participant sets for themselves.
