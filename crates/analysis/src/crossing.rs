@@ -181,7 +181,7 @@ fn with_levels(data: &Data, place: usize, kept: &[usize], notes: &mut Vec<String
     let factor = &data.factors[place];
     for level in (0..factor.levels.len()).filter(|level| !kept.contains(level)) {
         notes.push(format!(
-            "The tests leave out {} {}, which was not played with every other level.",
+            "The tests of effects leave out {} {}, which was not played with every other level.",
             factor.name, factor.levels[level]
         ));
     }

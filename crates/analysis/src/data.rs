@@ -286,7 +286,8 @@ impl Data {
 
     /// Returns the factor for the horizontal axis: the one that varies latency, or else the first.
     pub(crate) fn axis(&self) -> usize {
-        self.factors.iter().position(|factor| factor.is_latency).unwrap_or(0)
+        let in_ms = self.factors.iter().position(|factor| !factor.latencies_ms.is_empty());
+        in_ms.or(self.factors.iter().position(|factor| factor.is_latency)).unwrap_or(0)
     }
 
     pub(crate) fn person_count(&self) -> usize {

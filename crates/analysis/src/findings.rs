@@ -141,8 +141,9 @@ impl Findings {
         };
         let mut findings = Self::new(data, 0, &cells, kind, options.confidence);
         parity::add(&mut findings, data, &values, &cells, options);
-        if let Some(factor) =
-            data.factors.iter().find(|factor| factor.is_latency && factor.latencies_ms.is_empty())
+        if let Some(factor) = data.factors.get(data.axis())
+            && factor.is_latency
+            && factor.latencies_ms.is_empty()
         {
             findings.notes.push(format!(
                 "There is no slope, because not every level of {} is a latency of its own in ms.",

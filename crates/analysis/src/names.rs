@@ -1,6 +1,7 @@
 //! Guesses what a table's columns and levels mean from their names.
 
 use heck::ToSnakeCase;
+use lagfair_table::TimeUnit;
 
 const LATENCY_WORDS: [&str; 6] = ["latenc", "delay", "lag", "ping", "rtt", "jitter"];
 const HELP_WORDS: [&str; 6] = ["help", "profile", "scal", "assist", "technique", "compensat"];
@@ -48,15 +49,11 @@ pub(crate) fn is_game(name: &str) -> bool {
 
 /// Returns how many ms one unit of a column of latencies is, unless its levels leave that in doubt.
 pub(crate) fn ms_per_unit(name: &str, highest: f64) -> Option<f64> {
-    let has_unit = |units: &[&str]| has_word(name, |word| units.contains(&word));
-    if has_unit(&["s", "sec", "secs", "seconds"]) {
-        Some(1000.0)
-    } else if has_unit(&["us"]) {
-        Some(0.001)
-    } else if has_unit(&["frames", "ticks", "level"]) {
-        None
-    } else {
-        (has_unit(&["ms"]) || highest > MAX_NUMBER_OF_UNKNOWN_UNIT).then_some(1.0)
+    match TimeUnit::of_heading(name) {
+        Some(TimeUnit::Milliseconds(length_ms)) => Some(length_ms),
+        Some(TimeUnit::Frames) => None,
+        None if has_word(name, |word| word == "level") => None,
+        None => (highest > MAX_NUMBER_OF_UNKNOWN_UNIT).then_some(1.0),
     }
 }
 

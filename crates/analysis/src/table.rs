@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use lagfair_stats::{ORDER_NAMES, repeated_rounds};
 use lagfair_table::{
     Column, PercentCheck, ReadOptions, Table, TableError, TableErrorKind, TableFiles,
-    doubt_missing_code, is_missing, label_identity,
+    find_missing_code, find_missing_latency_code, is_missing, label_identity,
 };
 
 use crate::{Data, Factor, Measure, names};
@@ -203,8 +203,8 @@ impl Data {
     ///
     /// # Errors
     ///
-    /// Fails if a table cannot be read, or if a rating seems to have a code for missing answers and
-    /// `reading` declares none.
+    /// Fails if a table cannot be read, or if a rating or a latency seems to have a code for
+    /// missing values that `reading` does not declare.
     pub fn from_tables(
         paths: &[PathBuf],
         columns: &Columns,
@@ -253,22 +253,20 @@ impl Data {
         data.notes.extend(
             reading.filters.iter().map(|filter| format!("Only the rows with {filter} count.")),
         );
-        for measure in data.measures.iter().filter(|_| reading.missing_codes.is_empty()) {
-            let Some(doubt) = doubt_missing_code(&measure.name, measure.values.iter().copied())
-            else {
-                continue;
-            };
-            // An odd rating is an error. Scores vary so widely that an odd one only gets a note.
-            if measure.question.is_some() {
-                return Err(TableError {
-                    file: files.name,
-                    line: None,
-                    cause: doubt,
-                    kind: TableErrorKind::Other,
-                });
-            }
-            data.notes.push(doubt);
+        let ask = |name: &str, code: Option<f64>| reading.ask_about_code(name, code?);
+        let ask_about_measure = |measure: &Measure| {
+            ask(&measure.name, find_missing_code(measure.values.iter().copied()))
+        };
+        let ask_about_latency = |factor: &Factor| {
+            ask(&factor.name, find_missing_latency_code(factor.latencies_ms.iter().copied()))
+        };
+        // An odd rating or latency is an error. Scores vary so widely that an odd one gets a note.
+        let doubt = data.measures[1..].iter().find_map(ask_about_measure);
+        if let Some(cause) = doubt.or_else(|| data.factors.iter().find_map(ask_about_latency)) {
+            let kind = TableErrorKind::Other;
+            return Err(TableError { file: files.name, line: None, cause, kind });
         }
+        data.notes.extend(ask_about_measure(&data.measures[0]));
         Ok(data)
     }
 }

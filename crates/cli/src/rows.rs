@@ -11,8 +11,8 @@ pub struct RowArgs {
     /// Give a separate result for each value of this column, such as the game
     #[arg(long, value_name = "NAME")]
     pub split: Option<String>,
-    /// The codes that stand for a missing score or answer, such as -1,999. Give `none` if every
-    /// value is real
+    /// The codes that stand for a missing score or answer, such as -1,999. A code such as fun=99
+    /// applies to one column. Give `none` if every value is real
     #[arg(long, value_name = "CODE", value_delimiter = ',', allow_hyphen_values = true)]
     missing: Vec<String>,
 }

@@ -95,4 +95,10 @@ impl Cells {
         kept.incomplete_lines = std::mem::take(&mut self.incomplete_lines);
         *self = kept;
     }
+
+    /// Removes the row that was finished last.
+    pub fn remove_last_row(&mut self) {
+        self.lines.pop();
+        self.abandon_row();
+    }
 }

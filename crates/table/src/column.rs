@@ -39,6 +39,7 @@ pub struct Column {
     need: Need,
     pub(crate) allows_gaps: bool,
     pub(crate) allows_times: bool,
+    pub(crate) names_people: bool,
 }
 
 impl Column {
@@ -85,7 +86,14 @@ impl Column {
 
     fn new(kind: ColumnKind, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let names = names.into_iter().map(Into::into).collect();
-        Self { names, kind, need: Need::Required, allows_gaps: false, allows_times: false }
+        Self {
+            names,
+            kind,
+            need: Need::Required,
+            allows_gaps: false,
+            allows_times: false,
+            names_people: false,
+        }
     }
 
     pub(crate) fn is_numeric(&self) -> bool {

@@ -45,15 +45,16 @@ pub(crate) fn find_originals(paths: &[PathBuf]) -> HashMap<PathBuf, PathBuf> {
 }
 
 /// Returns true if one of two names looks like that of a copy of the other, or both look like
-/// copies of a third. Browsers and file managers give names such as `ada (1)` and `ada - Copy`.
+/// copies of a third. Copies get names such as `ada (1)`, `ada_backup` and `Copy of ada`.
 pub(crate) fn are_named_like_copies(first: &str, second: &str) -> bool {
-    let without_number = |name: &str| name.split('(').next().unwrap_or(name).trim().to_lowercase();
-    let first = without_number(first);
-    let second = without_number(second);
-    let extends = |longer: &str, shorter: &str| {
-        longer.strip_prefix(shorter).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    // With a space on each side of every word, one text contains another only as whole words.
+    let words = |name: &str| {
+        let without_number = name.split('(').next().unwrap_or(name).trim().to_lowercase();
+        format!(" {} ", without_number.replace(|each: char| !each.is_alphanumeric(), " "))
     };
-    extends(&first, &second) || extends(&second, &first)
+    let first = words(first);
+    let second = words(second);
+    first.contains(&second) || second.contains(&first)
 }
 
 /// Returns a file's size, unless it is large, unreadable or not a regular file.

@@ -95,6 +95,13 @@ pub(crate) enum Problem {
         .cell.escape_debug()
     )]
     FormulaError { cell: String, heading: String },
+    #[error("`{}` is in ms, but its heading `{heading}` has another unit", .cell.escape_debug())]
+    ConflictingUnit { cell: String, heading: String },
+    #[error(
+        "`{0}` counts frames or ticks, whose length depends on the game; convert it to ms, and \
+         rename it"
+    )]
+    UnitIsFrames(String),
     #[error(
         "`{}` in column `{heading}` has a different decimal mark from the rest",
         .cell.escape_debug()

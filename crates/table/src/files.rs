@@ -95,7 +95,8 @@ impl TableFiles {
 
     /// Adapts the column of people's names to these files. If there are several, the column may be
     /// absent, since each file may be one person's.
-    pub fn person_column(&self, column: Column) -> Column {
+    pub fn person_column(&self, mut column: Column) -> Column {
+        column.names_people = true;
         if self.paths.len() > 1 { column.if_present() } else { column }
     }
 

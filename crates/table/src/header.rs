@@ -7,8 +7,8 @@ use lagfair::UnknownName;
 
 use crate::column::Column;
 use crate::error::{Problem, ReadError};
-use crate::filter::Filter;
 use crate::number::could_be_number;
+use crate::options::ReadOptions;
 
 pub(crate) const MAX_SEARCHED_BYTES: u64 = 256 << 10;
 const MAX_SEARCHED_LINES: u64 = 200;
@@ -37,12 +37,15 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// Finds the first line of `text` that has the required `columns` and the columns of `filters`.
-    pub fn find(text: &[u8], columns: &[Column], filters: &[Filter]) -> Result<Self, ReadError> {
+    /// Finds the first line of `text` that has the required `columns`, and those that `options` name.
+    pub fn find(text: &[u8], columns: &[Column], options: &ReadOptions) -> Result<Self, ReadError> {
+        let filtered = options.filters.iter().map(|filter| filter.column());
+        let with_codes = options.declared_codes().filter_map(|(column, _)| column);
         let mut all_columns = columns.to_vec();
-        all_columns.extend(filters.iter().map(|filter| Column::text([filter.column()])));
+        all_columns.extend(filtered.chain(with_codes).map(|name| Column::text([name])));
         let mut header = search_lines(text, &all_columns)?;
-        header.filter_positions = header.positions.drain(columns.len()..).flatten().collect();
+        let further_positions = header.positions.drain(columns.len()..).flatten();
+        header.filter_positions = further_positions.take(options.filters.len()).collect();
         Ok(header)
     }
 
@@ -195,7 +198,7 @@ fn positions_where(headings: &[String], matches: impl Fn(&str) -> bool) -> Vec<u
 }
 
 /// Keeps only a name's letters and digits, in lower case.
-fn simplify(name: &str) -> String {
+pub(crate) fn simplify(name: &str) -> String {
     name.chars()
         .filter(|character| character.is_alphanumeric())
         .flat_map(char::to_lowercase)

@@ -15,6 +15,7 @@
 //! ```
 
 mod cells;
+mod codes;
 mod column;
 mod copies;
 mod error;
@@ -31,15 +32,18 @@ mod rows;
 mod summary;
 mod table;
 mod text;
+mod unit;
 
+pub use codes::{find_missing_code, find_missing_latency_code};
 pub use column::Column;
 pub use error::{TableError, TableErrorKind};
 pub use files::{FileRead, TableFiles};
 pub use filter::{Filter, FilterError};
 pub use label::label_identity;
-pub use missing::{doubt_missing_code, is_missing};
+pub use missing::is_missing;
 pub use number::{Decimal, ParseDecimalError};
 pub use options::ReadOptions;
 pub use percentages::PercentCheck;
 pub use table::Table;
 pub use text::{MAX_BYTES, decode};
+pub use unit::TimeUnit;

@@ -9,7 +9,8 @@ use crate::number::Decimal;
 pub struct ReadOptions {
     /// The decimal mark. If this is `None`, it is worked out from the table's numbers.
     pub decimal: Option<Decimal>,
-    /// Values such as `-1` that stand for a missing number or answer.
+    /// Values such as `-1` that stand for a missing number or answer. One that is written like
+    /// `fun=99` applies only to that column. The code `none` says that every value is real.
     pub missing_codes: Vec<String>,
     /// A row is read only if it passes all of these filters.
     pub filters: Vec<Filter>,

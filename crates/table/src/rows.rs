@@ -10,10 +10,10 @@ use crate::column::Column;
 use crate::error::{Problem, ReadError};
 use crate::filter::Pattern;
 use crate::header::{Header, csv_reader, trimmed_cells};
-use crate::missing::{is_failed_lookup, is_formula_error, is_missing};
+use crate::missing::{is_failed_lookup, is_formula_error, is_missing, is_placeholder};
 use crate::number::{self, Decimal};
 use crate::options::ReadOptions;
-use crate::summary::summary_word;
+use crate::summary::{following_word, summary_word};
 
 /// Short rows take several times their size in memory, so the limit on bytes is not enough.
 const MAX_LINES: u64 = 20_000_000;
@@ -27,7 +27,8 @@ pub(crate) struct RowReader<'a, R> {
     header: &'a Header,
     columns: &'a [Column],
     options: &'a ReadOptions,
-    missing_codes: Vec<Pattern>,
+    /// The codes for a missing value in each chosen column.
+    missing_codes: Vec<Vec<Pattern>>,
     /// The decimal mark to try first when a cell is compared, before the table's own is known.
     likely_decimal: Decimal,
     /// The header's own record. It is skipped wherever it is repeated, as it is in joined files.
@@ -36,6 +37,12 @@ pub(crate) struct RowReader<'a, R> {
     incomplete_lines: Vec<u64>,
     /// The heading above the first value that was missing.
     first_incomplete_heading: Option<String>,
+    /// The line directly below the last row that started with a word such as "Total".
+    line_below_summary: Option<u64>,
+    /// The number of rows so far that end at a chosen cell, before the header does.
+    short_rows: usize,
+    /// The line of the last such row.
+    last_short_line: Option<u64>,
     has_returned_a_part: bool,
     has_filtered_out_a_row: bool,
 }
@@ -50,6 +57,7 @@ impl<'a, R: Read> RowReader<'a, R> {
     ) -> Self {
         // Spreadsheets separate cells with semicolons where the comma is the decimal mark.
         let usual_decimal = if header.separator == b';' { Decimal::Comma } else { Decimal::Point };
+        let codes_for = |(index, column)| options.codes_for(header, index, column);
         Self {
             reader: csv_reader(header.separator)
                 .buffer_capacity(READ_BUFFER_BYTES)
@@ -57,11 +65,14 @@ impl<'a, R: Read> RowReader<'a, R> {
             header,
             columns,
             options,
-            missing_codes: options.missing_codes.iter().map(|code| Pattern::new(code)).collect(),
+            missing_codes: columns.iter().enumerate().map(codes_for).collect(),
             likely_decimal: options.decimal.unwrap_or(usual_decimal),
             header_record: None,
             incomplete_lines: Vec::new(),
             first_incomplete_heading: None,
+            line_below_summary: None,
+            short_rows: 0,
+            last_short_line: None,
             has_returned_a_part: false,
             has_filtered_out_a_row: false,
         }
@@ -73,10 +84,11 @@ impl<'a, R: Read> RowReader<'a, R> {
         let mut part = Cells::new(self.columns.len());
         let mut record = ByteRecord::new();
         let has_fast_path = self.header.separator != b' '
-            && self.missing_codes.is_empty()
+            && self.missing_codes.iter().all(Vec::is_empty)
             && self.options.filters.is_empty();
         while part.row_count() < max_rows {
             if !self.reader.read_byte_record(&mut record).map_err(Problem::Csv)? {
+                self.drop_cut_off_row(&mut part);
                 part.incomplete_lines = std::mem::take(&mut self.incomplete_lines);
                 break;
             }
@@ -102,6 +114,20 @@ impl<'a, R: Read> RowReader<'a, R> {
         self.has_returned_a_part = true;
         let is_empty = part.row_count() == 0 && part.incomplete_lines.is_empty();
         Ok((!is_empty).then_some(part))
+    }
+
+    /// Leaves out the file's last row if it alone stops short, since its last number may be cut off.
+    fn drop_cut_off_row(&mut self, part: &mut Cells) {
+        if self.short_rows != 1 || part.row_count() < 2 {
+            return;
+        }
+        let last_row = part.row_count() - 1;
+        let line = part.lines[last_row];
+        let is_summary = part.possible_summaries.last().is_some_and(|last| last.row == last_row);
+        if self.last_short_line == Some(line) && !is_summary {
+            self.incomplete_lines.push(line);
+            part.remove_last_row();
+        }
     }
 
     /// Returns the line of the file on which the last record ended.
@@ -133,6 +159,7 @@ impl<'a, R: Read> RowReader<'a, R> {
             || first_cell.is_empty()
             || first_cell[0] == b'#'
             || summary_word(first_cell).is_some()
+            || self.line_below_summary == Some(line)
         {
             return false;
         }
@@ -144,7 +171,7 @@ impl<'a, R: Read> RowReader<'a, R> {
                     cell.last().is_some_and(u8::is_ascii_digit)
                         && cell.iter().all(|&byte| byte != b':')
                 }
-                Some(cell) => cell.first().is_some_and(|&byte| byte != b'#'),
+                Some(cell) => cell.first().is_some_and(|byte| !byte.is_ascii_punctuation()),
             };
             if !is_ordinary {
                 part.abandon_row();
@@ -179,8 +206,11 @@ impl<'a, R: Read> RowReader<'a, R> {
             columns.clone().find(|&column| self.lacks_value(column, cells[column]));
 
         // A "Total" row with a gap or a word is certainly a summary. Others are judged later.
-        let summary = summary_word(first_cell);
+        let is_below_summary = self.line_below_summary == Some(line);
+        let summary =
+            summary_word(first_cell).or(following_word(first_cell).filter(|_| is_below_summary));
         if summary.is_some() {
+            self.line_below_summary = Some(line + 1);
             let has_word = columns.clone().any(|column| self.lacks_number(column, cells[column]));
             if incomplete_column.is_some() || has_word {
                 return Ok(());
@@ -198,6 +228,11 @@ impl<'a, R: Read> RowReader<'a, R> {
         self.check_no_extra_cells(&all_cells, line)?;
         self.check_no_formula_errors(&cells, line)?;
 
+        let ends_at_chosen_cell = self.header.positions.contains(&Some(all_cells.len() - 1));
+        if ends_at_chosen_cell && all_cells.len() < self.header.headings.len() {
+            self.short_rows += 1;
+            self.last_short_line = Some(line);
+        }
         if let Some(word) = summary {
             part.possible_summaries.push(PossibleSummary { row: part.row_count(), word });
         }
@@ -227,11 +262,7 @@ impl<'a, R: Read> RowReader<'a, R> {
     }
 
     fn is_missing_code(&self, column: usize, cell: &[u8]) -> bool {
-        // Codes apply only to measurements, since a participant may well be number 99.
-        let column = &self.columns[column];
-        let is_measurement = (column.is_numeric() && !column.is_optional()) || column.allows_gaps;
-        is_measurement
-            && self.missing_codes.iter().any(|code| code.matches(cell, self.likely_decimal))
+        self.missing_codes[column].iter().any(|code| code.matches(cell, self.likely_decimal))
     }
 
     /// Returns true if a row is incomplete without a value in this column.
@@ -241,11 +272,14 @@ impl<'a, R: Read> RowReader<'a, R> {
     }
 
     fn lacks_value(&self, column: usize, cell: &[u8]) -> bool {
-        // A word such as `NA` may be somebody's name.
-        let is_blank = if self.columns[column].is_numeric() {
+        let wanted = &self.columns[column];
+        let is_blank = if wanted.is_numeric() {
             is_missing(cell)
         } else {
-            cell.is_empty() || is_failed_lookup(cell)
+            // `NA` may be somebody's initials, and `-` may be the condition with no help.
+            cell.is_empty()
+                || is_failed_lookup(cell)
+                || (wanted.names_people && is_placeholder(cell))
         };
         is_blank && self.needs_value(column)
     }

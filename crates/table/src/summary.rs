@@ -9,8 +9,11 @@ use crate::number::{Decimal, parse_cell};
 
 const SUMMARY_WORDS: [&str; 7] =
     ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
-/// At most this many summaries follow each other, such as a total and a mean.
-const MAX_SUMMARIES_IN_A_ROW: usize = 3;
+/// These words may also be people's names, so they count only directly below another summary.
+const FOLLOWING_WORDS: [&str; 9] =
+    ["sd", "std", "stdev", "std dev", "median", "min", "max", "count", "n"];
+/// At most this many summaries follow each other, such as a total, a mean and a median.
+const MAX_SUMMARIES_IN_A_ROW: usize = 8;
 /// A single row equals its own sum, so it proves nothing.
 const MIN_SUMMED_ROWS: usize = 2;
 /// This allows for the rounding error of a floating-point sum, relative to its size.
@@ -22,8 +25,17 @@ pub(crate) fn summary_word(cell: &[u8]) -> Option<&'static str> {
     if cell.last().is_some_and(u8::is_ascii_digit) {
         return None;
     }
+    find_word(&SUMMARY_WORDS, cell)
+}
+
+/// Returns the word that this cell holds, if it would mark a summary directly below another.
+pub(crate) fn following_word(cell: &[u8]) -> Option<&'static str> {
+    find_word(&FOLLOWING_WORDS, cell)
+}
+
+fn find_word(words: &[&'static str], cell: &[u8]) -> Option<&'static str> {
     let cell = cell.strip_suffix(b":").unwrap_or(cell);
-    SUMMARY_WORDS.into_iter().find(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+    words.iter().copied().find(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Removes the rows of each word that marks summaries, and keeps those of a word that is a name.
@@ -78,7 +90,7 @@ fn words_that_mark_summaries(cells: &Cells, columns: &[usize]) -> Vec<&'static s
         let confirmed_rows = confirmed_words.iter().filter(|&confirmed| confirmed == word).count();
         2 * confirmed_rows >= rows || (rows == 1 && closing_words.contains(word))
     };
-    SUMMARY_WORDS.into_iter().filter(marks_summaries).collect()
+    SUMMARY_WORDS.into_iter().chain(FOLLOWING_WORDS).filter(marks_summaries).collect()
 }
 
 /// Returns true if, in each of `columns`, `row` holds the sum or the mean of the rows in `block`.

@@ -16,6 +16,7 @@ use crate::number::{self, Decimal};
 use crate::options::ReadOptions;
 use crate::rows::RowReader;
 use crate::text::{MAX_BYTES, decode, too_large};
+use crate::unit::{TimeUnit, check_cells_agree};
 use crate::{numeric_columns, summary};
 
 /// The number of rows in each part of a table that is read in parts.
@@ -148,6 +149,7 @@ impl Table {
         decimal: Option<Decimal>,
     ) -> Result<Self, ReadError> {
         summary::remove_summary_rows(&mut cells, header, columns);
+        check_cells_agree(&cells, header, columns)?;
         let decimal = match decimal {
             Some(decimal) => decimal,
             None => numeric_columns::infer_decimal(&cells, header, columns)?,
@@ -233,6 +235,23 @@ impl Table {
         &self.headings[column]
     }
 
+    /// Returns how many ms one unit of a column of latencies or times is. That is 1, unless its
+    /// heading states another unit.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the heading says that the column counts frames.
+    pub fn unit_in_ms(&self, column: usize) -> Result<f64, TableError> {
+        let heading = self.heading(column);
+        match TimeUnit::of_heading(heading) {
+            None => Ok(1.0),
+            Some(TimeUnit::Milliseconds(length_ms)) => Ok(length_ms),
+            Some(TimeUnit::Frames) => {
+                Err(self.error(None, Problem::UnitIsFrames(heading.to_owned())))
+            }
+        }
+    }
+
     /// Returns a sentence for the user about the rows that were left out for lacking a value, if there
     /// were any.
     #[must_use]
@@ -298,7 +317,7 @@ fn find_header<R: Read>(
     let mut text = decode(input);
     let mut start = Vec::new();
     text.by_ref().take(header::MAX_SEARCHED_BYTES).read_to_end(&mut start)?;
-    let header = Header::find(&start, columns, &options.filters)?;
+    let header = Header::find(&start, columns, options)?;
     start.drain(..header.offset);
     Ok((header, io::Cursor::new(start).chain(text)))
 }

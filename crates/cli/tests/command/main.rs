@@ -12,6 +12,7 @@ mod experiments;
 mod network;
 mod report;
 mod report_tables;
+mod slips;
 mod study;
 #[path = "../../../net/tests/net/support.rs"]
 mod support;

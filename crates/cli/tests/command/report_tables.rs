@@ -140,7 +140,7 @@ fn an_ambiguous_number_is_an_error_until_an_option_says_how_to_read_it() {
         .with("thousands.tsv", "player\tlag\tscore\na\t0\t1.257\na\t100\t995\n")
         .with("small.tsv", "player\tlag\tscore\na\t0\t1.257\na\t100\t2\n");
     let rated = "report code.csv --by lag --rating-column qoe";
-    dir.assert_fails(rated, &["`qoe`", "--missing=-1"]);
+    dir.assert_fails(rated, &["`qoe`", "--missing qoe=-1"]);
     let mean = |report: &Value| number(&report["means"][0]["mean"]["value"]);
     assert_eq!(mean(&dir.json(&format!("{rated} --missing=-1"))["others"][0]), 3.0);
     assert_eq!(mean(&dir.json(&format!("{rated} --missing=none"))["others"][0]), 1.75);

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::WorkDir;
 
-const SCORE_AND_SIZE: &str = "--score-column score --scale-column size";
+pub const SCORE_AND_SIZE: &str = "--score-column score --scale-column size";
 const PEOPLE: [&str; 6] = ["ann", "bob", "cy", "di", "ed", "flo"];
 
 /// Returns a person's 20 rounds as `round,latency_ms,size,score`. Parity takes a size of
@@ -24,7 +24,7 @@ fn rounds_of(person: usize) -> Vec<String> {
 
 /// Returns everyone's rounds as one table. `edit` may change each row, given its number within the
 /// person's rounds.
-fn log(edit: impl Fn(&str, usize, &str) -> String) -> String {
+pub fn log(edit: impl Fn(&str, usize, &str) -> String) -> String {
     let mut table = "player,round,latency_ms,size,score\n".to_owned();
     for (person, name) in PEOPLE.into_iter().enumerate() {
         for (index, row) in rounds_of(person).iter().enumerate() {
@@ -34,7 +34,7 @@ fn log(edit: impl Fn(&str, usize, &str) -> String) -> String {
     table
 }
 
-fn as_it_is(name: &str, _index: usize, row: &str) -> String {
+pub fn as_it_is(name: &str, _index: usize, row: &str) -> String {
     format!("{name},{row}")
 }
 
@@ -108,7 +108,12 @@ fn a_log_that_was_sent_again_after_more_rounds_counts_once() {
     let table = |person: usize, rounds: usize| {
         format!("round,latency_ms,size,score\n{}\n", rounds_of(person)[..rounds].join("\n"))
     };
-    for (early, late) in [("ann.csv", "ann (1).csv"), ("Ann (2).csv", "ann.csv")] {
+    for (early, late) in [
+        ("ann.csv", "ann (1).csv"),
+        ("Ann (2).csv", "ann.csv"),
+        ("Copy of ann.csv", "ann.csv"),
+        ("ann_backup.csv", "ann.csv"),
+    ] {
         let folder = WorkDir::new()
             .with(early, &table(0, 2))
             .with(late, &table(0, 20))

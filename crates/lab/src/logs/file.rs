@@ -8,8 +8,8 @@ use lagfair::trial::{ATTEMPT_COUNT, ATTEMPT_FAILURES, Attempts, HelpRange, Score
 use lagfair::{MAX_LATENCY_MS, Profile};
 use lagfair_stats::ORDER_NAMES;
 use lagfair_table::{
-    Column, PercentCheck, ReadOptions, Table, TableErrorKind, TableFiles, doubt_missing_code,
-    label_identity,
+    Column, PercentCheck, ReadOptions, Table, TableError, TableErrorKind, TableFiles,
+    find_missing_code, find_missing_latency_code, label_identity,
 };
 use twox_hash::XxHash64;
 
@@ -40,7 +40,7 @@ const FIRST_SCALE: usize = 9;
 pub struct LogFile {
     /// The files, and folders of them. A player who is named in several is one person.
     pub paths: Vec<PathBuf>,
-    /// The column of latencies, in ms.
+    /// The column of latencies. They are in ms, unless its name states another unit.
     pub latency_column: String,
     /// The column that tells people apart. Among several files, one without it is one person's.
     pub player_column: String,
@@ -126,10 +126,7 @@ impl LogFile {
         if has_named_by_file {
             reader.log.notes.push(files.note_on_people(&self.player_column));
         }
-        if self.reading.missing_codes.is_empty() {
-            let scores = reader.log.rounds.iter().map(|round| round.score);
-            reader.log.notes.extend(doubt_missing_code(score_column, scores));
-        }
+        self.check_for_codes(&mut reader.log, score_column, scales)?;
         if reader.games.len() > 1 {
             let note = "The log has rounds of several games, and one curve was fitted to all of \
                 them. For a curve for each, add --split game.";
@@ -140,6 +137,34 @@ impl LogFile {
             apply_target_limits(&mut log, profile)?;
         }
         Ok(log)
+    }
+
+    /// Looks for numbers such as -1 that seem to stand for missing values.
+    ///
+    /// An odd latency or factor is an error. Scores vary so widely that an odd one gets a note.
+    fn check_for_codes(
+        &self,
+        log: &mut RoundLog,
+        score_column: &str,
+        scales: ScaleColumns,
+    ) -> Result<()> {
+        let ask = |name: &str, code: Option<f64>| self.reading.ask_about_code(name, code?);
+        let latencies_ms = log.rounds.iter().map(|round| round.latency_ms);
+        let mut doubt = ask(&self.latency_column, find_missing_latency_code(latencies_ms));
+        // A column with zeros holds offsets, which may well be negative.
+        if let ScaleColumns::One { column, base: None, mode: Mode::Factor, .. } = scales
+            && !log.values.contains(&0.0)
+        {
+            let code = find_missing_code(log.values.iter().copied()).filter(|&code| code < 0.0);
+            doubt = doubt.or(ask(column, code));
+        }
+        if let Some(cause) = doubt {
+            let kind = TableErrorKind::Other;
+            return Err(TableError { file: log.name.clone(), line: None, cause, kind }.into());
+        }
+        let scores = log.rounds.iter().map(|round| round.score);
+        log.notes.extend(ask(score_column, find_missing_code(scores)));
+        Ok(())
     }
 
     fn columns(
@@ -206,7 +231,8 @@ impl Reader {
             return Ok(());
         }
         let scale_columns = self.scale_columns(table)?;
-        table.require_within(LATENCY, 0.0..=MAX_LATENCY_MS)?;
+        let unit_ms = table.unit_in_ms(LATENCY)?;
+        table.require_within(LATENCY, 0.0..=MAX_LATENCY_MS / unit_ms)?;
         table.require_within(JITTER, 0.0..=MAX_LATENCY_MS)?;
         table.require_within(SCORE, -MAX_SCORE..=MAX_SCORE)?;
         table.require_within(COUNT, 0.0..=MAX_SCALE)?;
@@ -226,7 +252,7 @@ impl Reader {
             let cell = |column: usize| table.numbers(column).get(row).copied();
             record.player = self.player(owner.map_or(name, str::as_bytes));
             record.order = cell(ORDER);
-            record.latency_ms = table.numbers(LATENCY)[row];
+            record.latency_ms = table.numbers(LATENCY)[row] * unit_ms;
             record.jitter_ms = cell(JITTER).unwrap_or(0.0);
             record.score = table.numbers(SCORE)[row];
             record.line = Some(table.line(row));

@@ -3,7 +3,9 @@
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use lagfair_table::{Column, Table, TableError, TableErrorKind};
+use lagfair_table::{
+    Column, Table, TableError, TableErrorKind, TimeUnit, find_missing_latency_code,
+};
 
 use super::format::{FileContents, TraceFormat};
 use crate::error::{Error, Problem};
@@ -44,6 +46,9 @@ const TIME_RANGE: RangeInclusive<f64> = -1e19..=1e19;
 const ROUND_TRIP_RANGE: RangeInclusive<f64> = 0.0..=1e15;
 /// Replies can overtake each other, but a longer step back means a second recording or a bad clock.
 const MAX_STEP_BACK_MS: f64 = 1000.0;
+/// Times with no unit that lie closer together than this are more likely to be in seconds.
+const MIN_GAP_WITHOUT_UNIT_MS: f64 = 2.0;
+const MIN_SAMPLES_TO_JUDGE_SPACING: usize = 5;
 
 // These are the indices of the columns, in the order in which they are asked for.
 const TIME: usize = 0;
@@ -69,21 +74,30 @@ pub(super) fn read(
     };
     table.require_within(TIME, TIME_RANGE)?;
     table.require_within(ROUND_TRIP, ROUND_TRIP_RANGE)?;
-    let time_unit_ms = time_unit_in_ms(table.heading(TIME));
-    let round_trip_unit_ms = unit_in_ms(table.heading(ROUND_TRIP));
+    let time_unit_ms = time_unit_in_ms(&table)?;
+    let round_trip_unit_ms = table.unit_in_ms(ROUND_TRIP)?;
     check_order(&table, time_unit_ms)?;
+    check_spacing(&table, time_unit_ms)?;
+    let lost_code = code_for_lost(&table);
 
     let client_names = table.label_names(CLIENT);
     let mut samples = vec![Vec::new(); client_names.len()];
     for (row, &client) in table.labels(CLIENT).iter().enumerate() {
+        if Some(table.numbers(ROUND_TRIP)[row]) == lost_code {
+            continue;
+        }
         samples[client].push(TraceSample {
             time_ms: table.numbers(TIME)[row] * time_unit_ms,
             rtt_ms: table.numbers(ROUND_TRIP)[row] * round_trip_unit_ms,
         });
     }
+    let lost_note = lost_code.map(|code| {
+        format!("{file}: left out the round trips of {code}, as a code for lost ones.")
+    });
+    let notes = [table.omissions(), lost_note].into_iter().flatten();
     Ok(FileContents {
         samples_by_client: client_names.iter().cloned().zip(samples).collect(),
-        omissions: table.omissions(),
+        omissions: notes.reduce(|first, second| format!("{first} {second}")),
     })
 }
 
@@ -116,27 +130,45 @@ fn check_order(table: &Table, time_unit_ms: f64) -> Result<(), TableError> {
     Ok(())
 }
 
-/// Returns the length in ms of the unit of a column of times, which may also be minutes or hours.
-/// A round trip never is: `rtt_min` is a minimum.
-fn time_unit_in_ms(heading: &str) -> f64 {
-    match last_word(heading).as_str() {
-        "min" | "mins" | "minutes" => 60_000.0,
-        "h" | "hours" => 3_600_000.0,
-        _ => unit_in_ms(heading),
+/// Fails if the samples lie closer together than any real recording's do. The times are then rounded
+/// away, as in `1.7E+12`, or are not in ms.
+fn check_spacing(table: &Table, time_unit_ms: f64) -> Result<(), TableError> {
+    let times = table.numbers(TIME);
+    let samples_each = times.len() / table.label_names(CLIENT).len();
+    if samples_each < MIN_SAMPLES_TO_JUDGE_SPACING {
+        return Ok(());
+    }
+    let first = times.iter().copied().fold(f64::INFINITY, f64::min);
+    let last = times.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let mean_gap_ms = (last - first) * time_unit_ms / (samples_each - 1) as f64;
+    let heading = table.heading(TIME);
+    let has_no_unit = TimeUnit::of_heading(heading).is_none();
+    let cause = if mean_gap_ms == 0.0 {
+        format!("every `{heading}` is the same; a spreadsheet may have rounded them")
+    } else if has_no_unit && mean_gap_ms < MIN_GAP_WITHOUT_UNIT_MS {
+        format!("`{heading}` may not be in ms; add its unit to its name, as in `time_s`")
+    } else {
+        return Ok(());
+    };
+    Err(table.error(None, cause))
+}
+
+/// Returns the length in ms of the unit of the times, which may also be minutes or hours. A round
+/// trip never is: `rtt_min` is a minimum.
+fn time_unit_in_ms(table: &Table) -> Result<f64, TableError> {
+    let mut words = table.heading(TIME).split(|character: char| !character.is_alphanumeric());
+    let last_word = words.rfind(|word| !word.is_empty()).unwrap_or_default();
+    match last_word.to_lowercase().as_str() {
+        "min" | "mins" | "minutes" => Ok(60_000.0),
+        "h" | "hours" => Ok(3_600_000.0),
+        _ => table.unit_in_ms(TIME),
     }
 }
 
-/// Returns the length in ms of the unit that a heading ends with, as in `Time (s)`. The default is ms.
-fn unit_in_ms(heading: &str) -> f64 {
-    match last_word(heading).as_str() {
-        "s" | "sec" | "secs" | "seconds" => 1000.0,
-        "us" | "\u{b5}s" | "\u{3bc}s" | "usec" | "microseconds" => 1e-3,
-        "ns" | "nanoseconds" => 1e-6,
-        _ => 1.0,
-    }
-}
-
-fn last_word(heading: &str) -> String {
-    let mut words = heading.split(|character: char| !character.is_alphanumeric());
-    words.rfind(|word| !word.is_empty()).unwrap_or_default().to_lowercase()
+/// Returns the number, such as 9999, that the table seems to have in place of each lost round trip.
+fn code_for_lost(table: &Table) -> Option<f64> {
+    let round_trips = table.numbers(ROUND_TRIP);
+    let code = find_missing_latency_code(round_trips.iter().copied())?;
+    // A single one may be a real spike.
+    (round_trips.iter().filter(|&&value| value == code).count() > 1).then_some(code)
 }

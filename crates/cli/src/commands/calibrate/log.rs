@@ -27,7 +27,7 @@ pub struct LogArgs {
     /// curve, which people's rounds then correct
     #[arg(long, value_name = "FILE", num_args = 1..)]
     log: Vec<PathBuf>,
-    /// The column of latencies, in ms
+    /// The column of latencies. They are in ms, unless its name has another unit, as lag_s does
     #[arg(long, value_name = "NAME", default_value = "latency_ms", requires = "log")]
     latency_column: String,
     /// The column that says who played
