@@ -34,7 +34,6 @@ impl Check {
     pub fn run(self) -> Result<()> {
         let draft = Draft::read(&self.study)?;
         let (study, _) = load_study(&draft, &stop::flag()?)?;
-        lagfair_study::warnings(&study).into_iter().for_each(output::note);
         let schedule = study.schedule(self.place as usize - 1);
         let minutes = study.minutes(&schedule);
         let cycle = study.cycle();

@@ -30,7 +30,7 @@ pub fn load_study(
         let name = draft.file.game.as_deref().unwrap_or_default();
         let game =
             lagfair_games::by_name(name).with_context(|| draft.path.display().to_string())?;
-        return Ok((draft.study(game.greeting())?, None));
+        return Ok((checked_study(draft, game.greeting())?, None));
     };
     let options = ExecOptions {
         command: command.clone(),
@@ -45,6 +45,13 @@ pub fn load_study(
     };
     output::note("Starting the game. If it has a menu, go on to the scene with its rounds.");
     let running = Exec::start(options.clone())?;
-    let study = draft.study(running.greeting())?;
+    let study = checked_study(draft, running.greeting())?;
     Ok((study, Some(GameProgram { options, running })))
+}
+
+/// Checks a study against its game, and tells the user of any doubtful condition.
+fn checked_study(draft: &Draft, greeting: &lagfair::trial::Greeting) -> Result<Study> {
+    let study = draft.study(greeting)?;
+    lagfair_study::warnings(&study).into_iter().for_each(output::note);
+    Ok(study)
 }

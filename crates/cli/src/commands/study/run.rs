@@ -43,7 +43,6 @@ impl Run {
         let draft = Draft::read(&self.study)?;
         let stop = stop::flag()?;
         let (study, game_program) = load_study(&draft, &stop)?;
-        lagfair_study::warnings(&study).into_iter().for_each(output::note);
         let path = self.results.unwrap_or_else(|| self.study.with_extension("db"));
         let results = Results::start(&path, &study, false)?;
         output::note(format_args!(
