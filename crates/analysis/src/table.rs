@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use lagfair_stats::{ORDER_NAMES, repeated_rounds};
+use lagfair_stats::{NumberedRound, ORDER_NAMES, repeated_rounds};
 use lagfair_table::{
     Column, PercentCheck, ReadOptions, Table, TableError, TableErrorKind, TableFiles,
     find_missing_code, find_missing_latency_code, is_missing, label_identity,
@@ -253,53 +253,51 @@ impl Data {
         data.notes.extend(
             reading.filters.iter().map(|filter| format!("Only the rows with {filter} count.")),
         );
-        let ask = |name: &str, code: Option<f64>| reading.ask_about_code(name, code?);
-        let ask_about_measure = |measure: &Measure| {
-            ask(&measure.name, find_missing_code(measure.values.iter().copied()))
-        };
-        let ask_about_latency = |factor: &Factor| {
-            ask(&factor.name, find_missing_latency_code(factor.latencies_ms.iter().copied()))
-        };
         // An odd rating or latency is an error. Scores vary so widely that an odd one gets a note.
-        let doubt = data.measures[1..].iter().find_map(ask_about_measure);
-        if let Some(cause) = doubt.or_else(|| data.factors.iter().find_map(ask_about_latency)) {
-            let kind = TableErrorKind::Other;
-            return Err(TableError { file: files.name, line: None, cause, kind });
+        let check = |measure: &Measure| {
+            let code = find_missing_code(measure.values.iter().copied());
+            reading.check_code(&files.name, &measure.name, code)
+        };
+        data.measures[1..].iter().try_for_each(check)?;
+        for factor in &data.factors {
+            let code = find_missing_latency_code(factor.latencies_ms.iter().copied());
+            reading.check_code(&files.name, &factor.name, code)?;
         }
-        data.notes.extend(ask_about_measure(&data.measures[0]));
+        if let Err(doubt) = check(&data.measures[0]) {
+            data.notes.push(doubt.cause);
+        }
         Ok(data)
     }
 }
 
-/// Leaves out the rounds that a file repeats from an earlier one, as when a log is sent again after
-/// more play. Only numbered rounds can be told from others that merely have the same score.
+/// Leaves out the rounds that were sent or pasted twice. Only numbered rounds can be told from
+/// others that merely have the same score.
 fn remove_repeats(data: &mut Data, file_starts: &[usize]) {
-    if file_starts.len() < 2 || data.orders.is_empty() {
+    if data.orders.is_empty() {
         return;
     }
-    let key = |round: usize| {
-        let levels: Vec<usize> = data.factors.iter().map(|factor| factor.of_round[round]).collect();
-        (data.orders[round].to_bits(), data.measures[0].values[round].to_bits(), levels)
-    };
-    // For each person, this has a list of rounds for each file that they are in.
-    let mut people: Vec<Vec<Vec<usize>>> = vec![Vec::new(); data.person_count()];
-    let file_ends = file_starts[1..].iter().copied().chain([data.people.len()]);
-    for (&start, end) in file_starts.iter().zip(file_ends) {
-        for round in start..end {
-            let files = &mut people[data.people[round]];
-            match files.last_mut().filter(|rounds| rounds[0] >= start) {
-                Some(rounds) => rounds.push(round),
-                None => files.push(vec![round]),
-            }
-        }
+    let mut rounds_by_person = vec![Vec::new(); data.person_count()];
+    for (round, &person) in data.people.iter().enumerate() {
+        rounds_by_person[person].push(round);
     }
-    let in_several = people.into_iter().filter(|files| files.len() > 1);
-    let repeated: HashSet<usize> =
-        in_several.flat_map(|files| repeated_rounds(files, key)).collect();
+    let describe = |&round: &usize| NumberedRound {
+        file: file_starts.partition_point(|&start| start <= round) - 1,
+        order: data.orders[round],
+        conditions: data.factors.iter().map(|factor| factor.of_round[round]).collect::<Vec<_>>(),
+        score: data.measures[0].values[round],
+    };
+    let mut repeated = HashSet::new();
+    for rounds in rounds_by_person {
+        // Nearly always, the numbers only go up, and that is quick to see.
+        if rounds.is_sorted_by(|&earlier, &later| data.orders[earlier] < data.orders[later]) {
+            continue;
+        }
+        let described: Vec<_> = rounds.iter().map(describe).collect();
+        repeated.extend(repeated_rounds(&described).into_iter().map(|index| rounds[index]));
+    }
     if !repeated.is_empty() {
         *data = data.only(|round| !repeated.contains(&round));
-        data.notes
-            .push(format!("Left out {} rounds that an earlier file has too.", repeated.len()));
+        data.notes.push(format!("Left out {} rounds that repeat earlier ones.", repeated.len()));
     }
 }
 

@@ -80,3 +80,47 @@ fn data_with_no_spread_or_one_person_gives_no_test() {
 fn the_margin_is_continuous_where_its_method_changes() {
     assert!((margin(1.0, 1000.0, 0.99) - margin(1.0, 1000.0 + 1e-9, 0.99)).abs() < 1e-7);
 }
+
+/// Numbers a sitting's rounds from 0, all under the same conditions.
+fn sitting(file: usize, scores: impl IntoIterator<Item = u32>) -> Vec<NumberedRound<()>> {
+    let numbered = |(order, score): (u32, u32)| NumberedRound {
+        file,
+        order: order.into(),
+        conditions: (),
+        score: score.into(),
+    };
+    (0..).zip(scores).map(numbered).collect()
+}
+
+#[test]
+fn pasted_rounds_are_found_even_after_the_table_was_sorted() {
+    let once = sitting(0, [31, 27, 40, 22, 27, 35]);
+    let mut rounds = [&once[..], &once[..4]].concat();
+    assert_eq!(repeated_rounds(&rounds), [6, 7, 8, 9]);
+    rounds.sort_by(|a, b| a.order.total_cmp(&b.order));
+    assert_eq!(repeated_rounds(&rounds), [1, 3, 5, 7]);
+}
+
+#[test]
+fn wins_and_losses_that_happen_to_match_are_not_taken_for_copies() {
+    for second_file in [0, 1] {
+        let twice = |scores: &[u32]| {
+            let rounds = [sitting(0, scores.to_vec()), sitting(second_file, scores.to_vec())];
+            repeated_rounds(&rounds.concat()).len()
+        };
+        assert_eq!(twice(&[1, 1, 0, 1]), 0);
+        assert_eq!(twice(&[1; 30]), 0);
+        assert_eq!(twice(&[1, 1, 0, 1, 0].repeat(4)), 20);
+    }
+}
+
+#[test]
+fn many_short_sittings_are_not_taken_for_copies_of_each_other() {
+    // Each score from 0 to 4 has come up in every place before the last sitting.
+    let rounds: Vec<_> = (0..5)
+        .map(|day| sitting(day as usize, [day, (day + 1) % 5, (day + 3) % 5]))
+        .chain([sitting(5, [2, 2, 2])])
+        .flatten()
+        .collect();
+    assert!(repeated_rounds(&rounds).is_empty());
+}

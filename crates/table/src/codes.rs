@@ -2,12 +2,13 @@
 //! only look like one.
 
 use crate::column::Column;
+use crate::error::{Problem, ReadError, TableError};
 use crate::filter::Pattern;
 use crate::header::{Header, simplify};
 use crate::options::ReadOptions;
 
 /// Declared in place of a code, this word says that every value is real.
-const NO_CODE: &str = "none";
+pub(crate) const NO_CODE: &str = "none";
 /// Surveys and logs often write one of these numbers in place of a missing value.
 const USUAL_CODES: [f64; 9] = [-1.0, -9.0, -99.0, -999.0, -9999.0, 9.0, 99.0, 999.0, 9999.0];
 /// A number from this size up is rarely all nines by chance, so it takes less to make it suspect.
@@ -39,22 +40,28 @@ impl ReadOptions {
         self.declared_codes().filter(applies).map(|(_, code)| Pattern::new(code)).collect()
     }
 
-    /// Returns a message that asks the user whether `code` is a real value of `column`, unless they
-    /// have already said that all of its values are.
-    #[must_use]
-    pub fn ask_about_code(&self, column: &str, code: f64) -> Option<String> {
+    /// Checks what [`find_missing_code`] found in one column of `file`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if there is a `code`, with a message that asks whether it is a real value. It does not
+    /// fail if the user has already said that all of the column's values are real.
+    pub fn check_code(
+        &self,
+        file: &str,
+        column: &str,
+        code: Option<f64>,
+    ) -> Result<(), TableError> {
         let is_settled = self.declared_codes().any(|(only_in, declared)| {
             declared == NO_CODE && only_in.is_none_or(|name| simplify(name) == simplify(column))
         });
+        let Some(code) = code.filter(|_| !is_settled) else {
+            return Ok(());
+        };
         // Only letters and digits count in a heading, and without the rest it needs no quoting.
         let name = column.replace(|each: char| !each.is_alphanumeric() && each != '_', "");
-        (!is_settled).then(|| {
-            format!(
-                "`{column}` has the value {code}, which stands apart as a code for a missing value \
-                 would. If it is one, add --missing {name}={code}. If it is real, add --missing \
-                 {name}={NO_CODE}."
-            )
-        })
+        let problem = Problem::PossibleCode { column: column.to_owned(), name, code };
+        Err(ReadError::from(problem).in_file(file))
     }
 }
 

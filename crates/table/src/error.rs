@@ -5,6 +5,7 @@ use std::{fmt, io};
 
 use lagfair::UnknownName;
 
+use crate::codes::NO_CODE;
 use crate::filter::FilterError;
 
 /// An error suggests at most this many names for a missing column.
@@ -111,6 +112,16 @@ pub(crate) enum Problem {
         "`{cell}` could be {with_point} or {with_comma}: add --decimal point or --decimal comma"
     )]
     AmbiguousNumber { cell: String, with_point: String, with_comma: String },
+    #[error(
+        "`{0}` has hours and other times do not, so a spreadsheet may have added its last `:00`; \
+         remove that, or give every time with hours, as in `0:01:16`"
+    )]
+    AmbiguousTime(String),
+    #[error(
+        "`{column}` has the value {code}, which stands apart as a code for a missing value would. \
+         If it is one, add --missing {name}={code}. If it is real, add --missing {name}={NO_CODE}."
+    )]
+    PossibleCode { column: String, name: String, code: f64 },
     #[error(
         "{value} in column `{heading}` has no percent sign, but other rows have one; write \
          {value}%, or give it as a fraction"

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::clock::time_as_seconds;
 use crate::label::label_identity;
 use crate::missing::is_missing;
-use crate::number::{Decimal, parse_with_either_mark, time_as_seconds};
+use crate::number::{Decimal, parse_with_either_mark};
 
 /// An operator that starts like another comes before it, so that the longest match wins.
 const OPERATORS: [&str; 7] = ["==", "!=", "<=", ">=", "=", "<", ">"];

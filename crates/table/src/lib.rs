@@ -15,6 +15,7 @@
 //! ```
 
 mod cells;
+mod clock;
 mod codes;
 mod column;
 mod copies;
@@ -22,12 +23,14 @@ mod error;
 mod files;
 mod filter;
 mod header;
+mod incomplete;
 mod label;
 mod missing;
 mod number;
 mod numeric_columns;
 mod options;
 mod percentages;
+mod quotes;
 mod rows;
 mod summary;
 mod table;

@@ -8,7 +8,7 @@ const UNITS: [(&str, f64); 4] = [("ms", 1.0), ("px", 1.0), ("x", 1.0), ("%", 0.0
 const MINUS_SIGN: char = '\u{2212}';
 /// No-break spaces and apostrophes, which some countries use to group thousands.
 const OTHER_GROUP_MARKS: [char; 4] = ['\u{a0}', '\u{202f}', '\'', '\u{2019}'];
-const DIGITS_PER_GROUP: usize = 3;
+pub(crate) const DIGITS_PER_GROUP: usize = 3;
 
 /// The mark that comes before a number's fraction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -137,26 +137,4 @@ pub(crate) fn parse_label(label: &str, decimal: Decimal) -> Option<f64> {
         return None;
     }
     parse_with_either_mark(label.as_bytes(), decimal)
-}
-
-/// Rewrites a time such as `1:16` or `1:02:03,5` as a number of seconds, with the same decimal mark.
-pub(crate) fn time_as_seconds(cell: &[u8]) -> Option<String> {
-    if !cell.contains(&b':') {
-        return None;
-    }
-    let text = str::from_utf8(cell).ok()?;
-    let (clock, mark_and_fraction) = text.split_at(text.find(['.', ',']).unwrap_or(text.len()));
-    let mut fields = clock.split(':');
-    let mut seconds = u64::from(fields.next()?.parse::<u32>().ok()?);
-    for (index, field) in fields.enumerate() {
-        let value: u64 = field.parse().ok()?;
-        // Only minutes and seconds may follow the first field.
-        if value >= 60 || index >= 2 {
-            return None;
-        }
-        seconds = 60 * seconds + value;
-    }
-    // A fraction of three digits could pass for a group of thousands, so it gets a fourth.
-    let padding = if mark_and_fraction.len() == 1 + DIGITS_PER_GROUP { "0" } else { "" };
-    Some(format!("{seconds}{mark_and_fraction}{padding}"))
 }

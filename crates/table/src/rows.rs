@@ -6,14 +6,17 @@ use csv::ByteRecord;
 use smallvec::SmallVec;
 
 use crate::cells::{Cells, PossibleSummary};
+use crate::clock::{TimeForms, time_as_seconds};
 use crate::column::Column;
 use crate::error::{Problem, ReadError};
 use crate::filter::Pattern;
 use crate::header::{Header, csv_reader, trimmed_cells};
+use crate::incomplete::IncompleteRows;
 use crate::missing::{is_failed_lookup, is_formula_error, is_missing, is_placeholder};
 use crate::number::{self, Decimal};
 use crate::options::ReadOptions;
-use crate::summary::{following_word, summary_word};
+use crate::quotes::check_quotes_are_closed;
+use crate::summary::SummarySpotter;
 
 /// Short rows take several times their size in memory, so the limit on bytes is not enough.
 const MAX_LINES: u64 = 20_000_000;
@@ -33,16 +36,9 @@ pub(crate) struct RowReader<'a, R> {
     likely_decimal: Decimal,
     /// The header's own record. It is skipped wherever it is repeated, as it is in joined files.
     header_record: Option<ByteRecord>,
-    /// The lines so far that lack a value. They are all reported with the last part.
-    incomplete_lines: Vec<u64>,
-    /// The heading above the first value that was missing.
-    first_incomplete_heading: Option<String>,
-    /// The line directly below the last row that started with a word such as "Total".
-    line_below_summary: Option<u64>,
-    /// The number of rows so far that end at a chosen cell, before the header does.
-    short_rows: usize,
-    /// The line of the last such row.
-    last_short_line: Option<u64>,
+    incomplete_rows: IncompleteRows,
+    summaries: SummarySpotter,
+    time_forms: TimeForms,
     has_returned_a_part: bool,
     has_filtered_out_a_row: bool,
 }
@@ -68,11 +64,9 @@ impl<'a, R: Read> RowReader<'a, R> {
             missing_codes: columns.iter().enumerate().map(codes_for).collect(),
             likely_decimal: options.decimal.unwrap_or(usual_decimal),
             header_record: None,
-            incomplete_lines: Vec::new(),
-            first_incomplete_heading: None,
-            line_below_summary: None,
-            short_rows: 0,
-            last_short_line: None,
+            incomplete_rows: IncompleteRows::default(),
+            summaries: SummarySpotter::default(),
+            time_forms: TimeForms::default(),
             has_returned_a_part: false,
             has_filtered_out_a_row: false,
         }
@@ -88,8 +82,8 @@ impl<'a, R: Read> RowReader<'a, R> {
             && self.options.filters.is_empty();
         while part.row_count() < max_rows {
             if !self.reader.read_byte_record(&mut record).map_err(Problem::Csv)? {
-                self.drop_cut_off_row(&mut part);
-                part.incomplete_lines = std::mem::take(&mut self.incomplete_lines);
+                self.incomplete_rows.finish(&mut part);
+                self.time_forms.check()?;
                 break;
             }
             let line = self.last_line_read();
@@ -116,20 +110,6 @@ impl<'a, R: Read> RowReader<'a, R> {
         Ok((!is_empty).then_some(part))
     }
 
-    /// Leaves out the file's last row if it alone stops short, since its last number may be cut off.
-    fn drop_cut_off_row(&mut self, part: &mut Cells) {
-        if self.short_rows != 1 || part.row_count() < 2 {
-            return;
-        }
-        let last_row = part.row_count() - 1;
-        let line = part.lines[last_row];
-        let is_summary = part.possible_summaries.last().is_some_and(|last| last.row == last_row);
-        if self.last_short_line == Some(line) && !is_summary {
-            self.incomplete_lines.push(line);
-            part.remove_last_row();
-        }
-    }
-
     /// Returns the line of the file on which the last record ended.
     fn last_line_read(&self) -> u64 {
         // The record's own position would point at any blank lines before it. The reader's position
@@ -139,7 +119,7 @@ impl<'a, R: Read> RowReader<'a, R> {
 
     fn explain_no_rows(&self, part: &Cells) -> ReadError {
         if let Some(&line) = part.incomplete_lines.first() {
-            let heading = self.first_incomplete_heading.clone().unwrap_or_default();
+            let heading = self.incomplete_rows.first_heading.clone().unwrap_or_default();
             Problem::NoCompleteRow { heading }.on_line(line)
         } else if self.has_filtered_out_a_row {
             let filters = self.options.filters.iter().map(ToString::to_string).collect();
@@ -158,8 +138,7 @@ impl<'a, R: Read> RowReader<'a, R> {
             || record.len() != self.header.headings.len()
             || first_cell.is_empty()
             || first_cell[0] == b'#'
-            || summary_word(first_cell).is_some()
-            || self.line_below_summary == Some(line)
+            || self.summaries.word(first_cell, line).is_some()
         {
             return false;
         }
@@ -206,11 +185,9 @@ impl<'a, R: Read> RowReader<'a, R> {
             columns.clone().find(|&column| self.lacks_value(column, cells[column]));
 
         // A "Total" row with a gap or a word is certainly a summary. Others are judged later.
-        let is_below_summary = self.line_below_summary == Some(line);
-        let summary =
-            summary_word(first_cell).or(following_word(first_cell).filter(|_| is_below_summary));
+        let summary = self.summaries.word(first_cell, line);
         if summary.is_some() {
-            self.line_below_summary = Some(line + 1);
+            self.summaries.add(line);
             let has_word = columns.clone().any(|column| self.lacks_number(column, cells[column]));
             if incomplete_column.is_some() || has_word {
                 return Ok(());
@@ -221,8 +198,7 @@ impl<'a, R: Read> RowReader<'a, R> {
             return Ok(());
         }
         if let Some(column) = incomplete_column {
-            self.first_incomplete_heading.get_or_insert_with(|| self.header.heading(column));
-            self.incomplete_lines.push(line);
+            self.incomplete_rows.add(line, || self.header.heading(column));
             return Ok(());
         }
         self.check_no_extra_cells(&all_cells, line)?;
@@ -230,8 +206,7 @@ impl<'a, R: Read> RowReader<'a, R> {
 
         let ends_at_chosen_cell = self.header.positions.contains(&Some(all_cells.len() - 1));
         if ends_at_chosen_cell && all_cells.len() < self.header.headings.len() {
-            self.short_rows += 1;
-            self.last_short_line = Some(line);
+            self.incomplete_rows.add_short_row(line);
         }
         if let Some(word) = summary {
             part.possible_summaries.push(PossibleSummary { row: part.row_count(), word });
@@ -240,8 +215,9 @@ impl<'a, R: Read> RowReader<'a, R> {
             if column.is_numeric() && column.allows_gaps && is_missing(cell) {
                 part.push_cell(b"0");
             } else if column.allows_times
-                && let Some(seconds) = number::time_as_seconds(cell)
+                && let Some(seconds) = time_as_seconds(cell)
             {
+                self.time_forms.add(cell, line);
                 part.push_cell(seconds.as_bytes());
             } else {
                 part.push_cell(cell);
@@ -254,11 +230,14 @@ impl<'a, R: Read> RowReader<'a, R> {
         Ok(())
     }
 
-    /// Returns a row's cell for a chosen column. It is empty if it holds a code for a missing value.
+    /// Returns a row's cell for a chosen column. It is empty if it holds a code for a missing value,
+    /// or if the column is optional and it holds a spreadsheet's error.
     fn chosen_cell<'r>(&self, all_cells: &[&'r [u8]], column: usize) -> &'r [u8] {
         let position = self.header.positions[column];
         let cell = position.and_then(|position| all_cells.get(position).copied());
-        cell.filter(|cell| !self.is_missing_code(column, cell)).unwrap_or_default()
+        let cell = cell.unwrap_or_default();
+        let is_ignored_error = self.columns[column].is_optional() && is_formula_error(cell);
+        if is_ignored_error || self.is_missing_code(column, cell) { b"" } else { cell }
     }
 
     fn is_missing_code(&self, column: usize, cell: &[u8]) -> bool {
@@ -285,7 +264,7 @@ impl<'a, R: Read> RowReader<'a, R> {
     }
 
     fn lacks_number(&self, column: usize, cell: &[u8]) -> bool {
-        let is_number = number::could_be_number(cell) || number::time_as_seconds(cell).is_some();
+        let is_number = number::could_be_number(cell) || time_as_seconds(cell).is_some();
         !is_number && self.columns[column].is_numeric() && self.needs_value(column)
     }
 
@@ -319,30 +298,4 @@ impl<'a, R: Read> RowReader<'a, R> {
         }
         Err(Problem::ExtraCells { found: all_cells.len(), expected }.on_line(line))
     }
-}
-
-/// Detects a stray quotation mark, which turns the rows after it into one cell, up to the next mark or
-/// the end of the file. A real cell may have several lines too, but they do not look like rows.
-fn check_quotes_are_closed(
-    record: &ByteRecord,
-    last_line: u64,
-    header: &Header,
-) -> Result<(), ReadError> {
-    let text = record.as_slice();
-    if memchr::memchr(b'\n', text).is_none() {
-        return Ok(());
-    }
-    let looks_like_row = |line: &&[u8]| {
-        let separators = line.iter().filter(|&&byte| byte == header.separator).count();
-        separators + 1 == header.headings.len()
-    };
-    let later_lines = text.split(|&byte| byte == b'\n').skip(1);
-    let swallowed_rows = later_lines.clone().filter(looks_like_row).count();
-    let runs_to_end_of_file = text.ends_with(b"\n") && swallowed_rows > 0;
-    if !runs_to_end_of_file && swallowed_rows < 2 {
-        return Ok(());
-    }
-    // At the end of the file, the last line break is inside the cell too.
-    let first_line = last_line + u64::from(runs_to_end_of_file) - later_lines.count() as u64;
-    Err(Problem::UnclosedQuote.on_line(first_line))
 }

@@ -19,23 +19,32 @@ const MIN_SUMMED_ROWS: usize = 2;
 /// This allows for the rounding error of a floating-point sum, relative to its size.
 const RELATIVE_TOLERANCE: f64 = 1e-9;
 
-/// Returns the word for a summary that this cell holds, if it holds one.
-pub(crate) fn summary_word(cell: &[u8]) -> Option<&'static str> {
-    // This is called for every row, and rules most out quickly.
-    if cell.last().is_some_and(u8::is_ascii_digit) {
-        return None;
+/// Spots the rows that start with a word for a summary, as a table is read from the top.
+#[derive(Debug, Default)]
+pub(crate) struct SummarySpotter {
+    /// The line directly below the last row that started with such a word.
+    line_below_summary: Option<u64>,
+}
+
+impl SummarySpotter {
+    /// Returns the word for a summary that a row starts with, if it starts with one.
+    #[inline]
+    pub fn word(&self, first_cell: &[u8], line: u64) -> Option<&'static str> {
+        // This is called for every row, and rules most out quickly.
+        if first_cell.last().is_some_and(u8::is_ascii_digit) {
+            return None;
+        }
+        let is_below_summary = self.line_below_summary == Some(line);
+        let following_words = if is_below_summary { &FOLLOWING_WORDS[..] } else { &[] };
+        let cell = first_cell.strip_suffix(b":").unwrap_or(first_cell);
+        let mut words = SUMMARY_WORDS.iter().chain(following_words).copied();
+        words.find(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
     }
-    find_word(&SUMMARY_WORDS, cell)
-}
 
-/// Returns the word that this cell holds, if it would mark a summary directly below another.
-pub(crate) fn following_word(cell: &[u8]) -> Option<&'static str> {
-    find_word(&FOLLOWING_WORDS, cell)
-}
-
-fn find_word(words: &[&'static str], cell: &[u8]) -> Option<&'static str> {
-    let cell = cell.strip_suffix(b":").unwrap_or(cell);
-    words.iter().copied().find(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+    /// Notes that the row on this line starts with such a word.
+    pub fn add(&mut self, line: u64) {
+        self.line_below_summary = Some(line + 1);
+    }
 }
 
 /// Removes the rows of each word that marks summaries, and keeps those of a word that is a name.

@@ -235,15 +235,33 @@ impl Table {
         &self.headings[column]
     }
 
-    /// Returns how many ms one unit of a column of latencies or times is. That is 1, unless its
+    /// Returns how many ms one unit of a column of latencies is. That is 1, unless its
     /// heading states another unit.
     ///
     /// # Errors
     ///
     /// Fails if the heading says that the column counts frames.
     pub fn unit_in_ms(&self, column: usize) -> Result<f64, TableError> {
+        self.length_in_ms(column, TimeUnit::of_heading)
+    }
+
+    /// Does the same as [`unit_in_ms`](Self::unit_in_ms) for a column of timestamps, which may also
+    /// be in minutes or hours.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the heading says that the column counts frames.
+    pub fn timestamp_unit_in_ms(&self, column: usize) -> Result<f64, TableError> {
+        self.length_in_ms(column, TimeUnit::of_timestamp_heading)
+    }
+
+    fn length_in_ms(
+        &self,
+        column: usize,
+        unit_of: fn(&str) -> Option<TimeUnit>,
+    ) -> Result<f64, TableError> {
         let heading = self.heading(column);
-        match TimeUnit::of_heading(heading) {
+        match unit_of(heading) {
             None => Ok(1.0),
             Some(TimeUnit::Milliseconds(length_ms)) => Ok(length_ms),
             Some(TimeUnit::Frames) => {

@@ -8,6 +8,19 @@ use crate::error::{Problem, ReadError};
 use crate::header::Header;
 use crate::number::could_be_number;
 
+/// The words for each unit, and its length in ms.
+type Units = [(&'static [&'static str], f64)];
+
+const UNITS: &Units = &[
+    (&["ms", "msec", "millis", "milliseconds"], 1.0),
+    (&["s", "sec", "secs", "seconds"], 1000.0),
+    (&["us", "\u{b5}s", "\u{3bc}s", "usec", "micros", "microseconds"], 1e-3),
+    (&["ns", "nanos", "nanoseconds"], 1e-6),
+];
+/// Only timestamps have these units. For a latency, `rtt_min` is a minimum.
+const LONG_UNITS: &Units =
+    &[(&["min", "mins", "minutes"], 60_000.0), (&["h", "hours"], 3_600_000.0)];
+
 /// The unit of a column of latencies or times.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum TimeUnit {
@@ -36,17 +49,40 @@ impl TimeUnit {
         words.rsplit('_').find_map(Self::of_word)
     }
 
+    /// Does the same as [`of_heading`](Self::of_heading) for a column of timestamps, whose heading
+    /// may also end in a word for minutes or hours.
+    #[must_use]
+    pub fn of_timestamp_heading(heading: &str) -> Option<Self> {
+        let mut words = heading.split(|character: char| !character.is_alphanumeric());
+        let last_word = words.rfind(|word| !word.is_empty())?;
+        Self::among(LONG_UNITS, &last_word.to_lowercase()).or_else(|| Self::of_heading(heading))
+    }
+
+    /// Returns every word that states the length of a latency's unit.
+    pub fn latency_words() -> impl Iterator<Item = &'static str> {
+        words_of(UNITS)
+    }
+
+    /// Returns every word that states the length of a timestamp's unit.
+    pub fn timestamp_words() -> impl Iterator<Item = &'static str> {
+        words_of(UNITS).chain(words_of(LONG_UNITS))
+    }
+
     fn of_word(word: &str) -> Option<Self> {
-        let length_ms = match word {
-            "frames" | "ticks" => return Some(Self::Frames),
-            "s" | "sec" | "secs" | "seconds" => 1000.0,
-            "ms" | "msec" | "millis" | "milliseconds" => 1.0,
-            "us" | "\u{b5}s" | "\u{3bc}s" | "usec" | "micros" | "microseconds" => 1e-3,
-            "ns" | "nanos" | "nanoseconds" => 1e-6,
-            _ => return None,
-        };
+        match word {
+            "frames" | "ticks" => Some(Self::Frames),
+            _ => Self::among(UNITS, word),
+        }
+    }
+
+    fn among(units: &Units, word: &str) -> Option<Self> {
+        let &(_, length_ms) = units.iter().find(|(words, _)| words.contains(&word))?;
         Some(Self::Milliseconds(length_ms))
     }
+}
+
+fn words_of(units: &'static Units) -> impl Iterator<Item = &'static str> {
+    units.iter().flat_map(|(words, _)| words.iter().copied())
 }
 
 /// Fails on a cell such as `5 ms` below a heading such as `rtt (s)`, since only one can be right.

@@ -169,6 +169,33 @@ fn a_spreadsheets_error_never_becomes_a_label() {
 }
 
 #[test]
+fn a_spreadsheets_error_in_an_optional_column_is_ignored() {
+    let columns = [
+        Column::number(["score"]),
+        Column::number(["round"]).optional(),
+        Column::label(["game"]).optional(),
+    ];
+    let text = "score,round,game\n9,1,darts\n7,#REF!,#REF!\n";
+    let table = Table::read("t", text.as_bytes(), &columns, None).unwrap();
+    assert_eq!(table.numbers(0), [9.0, 7.0]);
+    assert!(table.numbers(1).is_empty());
+    assert_eq!(table.label_names(2), ["darts", ""]);
+}
+
+#[test]
+fn minutes_that_a_spreadsheet_may_have_turned_into_hours_are_refused() {
+    let read = |times: [&str; 3]| {
+        let text = format!("lap,time\na,{}\nb,{}\nc,{}\n", times[0], times[1], times[2]);
+        let columns = [Column::number(["time"]).with_times()];
+        Table::read("t", text.as_bytes(), &columns, None).map(|table| table.numbers(0).to_vec())
+    };
+    let error = read(["23:50", "25:10:00", "1:16"]).unwrap_err().to_string();
+    assert!(error.starts_with("t: line 3: `25:10:00` has hours"), "{error}");
+    assert_eq!(read(["59:50", "1:02:00", "1:00:01"]).unwrap(), [3590.0, 3720.0, 3601.0]);
+    assert_eq!(read(["0:59:00", "1:02:00", "0:01:00"]).unwrap(), [3540.0, 3720.0, 60.0]);
+}
+
+#[test]
 fn an_empty_column_is_named_in_the_error() {
     let error = read_as(&b"player,lag_ms,score\na,1,\nb,2,\n"[..], None).unwrap_err();
     assert!(error.cause.contains("under `score`"), "{error}");

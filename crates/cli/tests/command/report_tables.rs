@@ -125,12 +125,14 @@ fn files_are_neither_merged_dropped_nor_counted_twice_by_accident() {
         ("days/bo/1.csv", "lag,score\n0,3\n"),
         ("resent/first.csv", start),
         ("resent/later.csv", &format!("{start}a,4,100,6\n")),
+        ("pasted.csv", &format!("{start}{start}a,4,100,6\n")),
     ]);
     // `P1 (1).csv` is a second copy of P1's file, but P10 is another person with the same scores.
     assert_eq!(dir.json("report alike --by lag")["people"], 2);
     dir.assert_fails("report days --by lag", &["does not say whose it is"]);
     // The later file repeats the first three rounds, and adds one.
     assert_eq!(dir.json("report resent --by lag")["rounds"], 4);
+    assert_eq!(dir.json("report pasted.csv --by lag")["rounds"], 4);
 }
 
 #[test]

@@ -8,8 +8,8 @@ use lagfair::trial::{ATTEMPT_COUNT, ATTEMPT_FAILURES, Attempts, HelpRange, Score
 use lagfair::{MAX_LATENCY_MS, Profile};
 use lagfair_stats::ORDER_NAMES;
 use lagfair_table::{
-    Column, PercentCheck, ReadOptions, Table, TableError, TableErrorKind, TableFiles,
-    find_missing_code, find_missing_latency_code, label_identity,
+    Column, PercentCheck, ReadOptions, Table, TableErrorKind, TableFiles, find_missing_code,
+    find_missing_latency_code, label_identity,
 };
 use twox_hash::XxHash64;
 
@@ -148,22 +148,20 @@ impl LogFile {
         score_column: &str,
         scales: ScaleColumns,
     ) -> Result<()> {
-        let ask = |name: &str, code: Option<f64>| self.reading.ask_about_code(name, code?);
+        let check = |column, code| self.reading.check_code(&log.name, column, code);
         let latencies_ms = log.rounds.iter().map(|round| round.latency_ms);
-        let mut doubt = ask(&self.latency_column, find_missing_latency_code(latencies_ms));
+        check(&self.latency_column, find_missing_latency_code(latencies_ms))?;
         // A column with zeros holds offsets, which may well be negative.
         if let ScaleColumns::One { column, base: None, mode: Mode::Factor, .. } = scales
             && !log.values.contains(&0.0)
         {
             let code = find_missing_code(log.values.iter().copied()).filter(|&code| code < 0.0);
-            doubt = doubt.or(ask(column, code));
-        }
-        if let Some(cause) = doubt {
-            let kind = TableErrorKind::Other;
-            return Err(TableError { file: log.name.clone(), line: None, cause, kind }.into());
+            check(column, code)?;
         }
         let scores = log.rounds.iter().map(|round| round.score);
-        log.notes.extend(ask(score_column, find_missing_code(scores)));
+        if let Err(doubt) = check(score_column, find_missing_code(scores)) {
+            log.notes.push(doubt.cause);
+        }
         Ok(())
     }
 

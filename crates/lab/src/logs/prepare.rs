@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lagfair_stats::repeated_rounds;
+use lagfair_stats::{NumberedRound, repeated_rounds};
 use rayon::prelude::*;
 
 use super::record::{LoggedRound, RoundLog};
@@ -71,32 +71,34 @@ impl RoundLog {
         self.rounds = rounds;
     }
 
-    /// Leaves out the rounds that a tester sent in more than one file.
+    /// Leaves out the rounds that a tester sent twice, or that were pasted twice.
     fn leave_out_repeats(&mut self) {
-        if self.files.len() < 2 {
-            return;
-        }
-        let key = |round: &LoggedRound| {
-            let scales: Vec<u64> =
-                self.scales_of(round).iter().map(|value| value.to_bits()).collect();
-            ([round.order, round.latency_ms, round.score].map(f64::to_bits), scales)
+        let describe = |round: &&LoggedRound| {
+            let conditions = self.scales_of(round).iter().chain([&round.latency_ms]);
+            NumberedRound {
+                file: self.file_index(round).unwrap_or_default(),
+                order: round.order,
+                conditions: conditions.map(|value| value.to_bits()).collect::<Vec<u64>>(),
+                score: round.score,
+            }
         };
         let mut repeated = HashSet::new();
         for own in self.by_player() {
             // Without an order of play, a copy cannot be told from a score that happened twice.
             let mut ordered: Vec<&LoggedRound> =
                 own.iter().filter(|round| round.has_order()).collect();
-            ordered.sort_by_key(|round| round.number);
-            let by_file = ordered.chunk_by(|a, b| self.file_of(a) == self.file_of(b));
-            if by_file.clone().count() > 1 {
-                let copies = repeated_rounds(by_file.map(<[_]>::to_vec), key);
-                repeated.extend(copies.iter().map(|round| round.number));
+            if ordered.is_sorted_by(|earlier, later| earlier.order < later.order) {
+                continue;
             }
+            ordered.sort_by_key(|round| round.number);
+            let described: Vec<_> = ordered.iter().map(describe).collect();
+            let copies = repeated_rounds(&described);
+            repeated.extend(copies.into_iter().map(|index| ordered[index].number));
         }
         if !repeated.is_empty() {
             self.rounds.retain(|round| !repeated.contains(&round.number));
             let count = repeated.len();
-            self.notes.push(format!("Rounds left out for being in another file too: {count}."));
+            self.notes.push(format!("Rounds left out for repeating earlier ones: {count}."));
         }
     }
 

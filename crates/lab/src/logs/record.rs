@@ -160,8 +160,12 @@ impl RoundLog {
 
     /// Returns the name of the file that a round is from, if the log has several.
     pub(super) fn file_of(&self, round: &LoggedRound) -> Option<&str> {
-        let later = self.files.partition_point(|file| file.first_round <= round.number);
-        self.files[..later].last().map(|file| file.name.as_str())
+        self.file_index(round).map(|index| self.files[index].name.as_str())
+    }
+
+    /// Returns the index of the file that a round is in, if the rounds came from files.
+    pub(super) fn file_index(&self, round: &LoggedRound) -> Option<usize> {
+        self.files.partition_point(|file| file.first_round <= round.number).checked_sub(1)
     }
 
     /// Returns an error about one round, or with `None` about the whole log.

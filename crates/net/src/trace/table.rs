@@ -14,17 +14,14 @@ use crate::sample::TraceSample;
 /// The headings that a column is recognised by, in order of preference.
 struct Headings {
     usual: &'static [&'static str],
-    /// A heading may also be one of these quantities, followed by one of the `units`.
+    /// A heading may also be one of these quantities, followed by a unit.
     quantities: &'static [&'static str],
-    units: &'static [&'static str],
 }
 
 const TIME_HEADINGS: Headings = Headings {
     usual: &["time_ms", "timestamp_ms", "t_ms", "pub_time_ms"],
     quantities: &["time", "timestamp"],
-    units: &["s", "sec", "seconds", "us", "\u{b5}s", "\u{3bc}s", "ns", "min"],
 };
-/// There is no `min` among these units, because `rtt_min` would mean the lowest round trip.
 const ROUND_TRIP_HEADINGS: Headings = Headings {
     usual: &[
         "rtt_ms",
@@ -38,7 +35,6 @@ const ROUND_TRIP_HEADINGS: Headings = Headings {
         "ping",
     ],
     quantities: &["rtt", "latency", "delay", "ping"],
-    units: &["s", "sec", "seconds", "us", "\u{b5}s", "\u{3bc}s", "ns"],
 };
 
 // These ranges are wide enough for nanoseconds, and keep all later arithmetic finite.
@@ -61,8 +57,8 @@ pub(super) fn read(
     format: &TraceFormat,
 ) -> Result<FileContents, Error> {
     let columns = [
-        number_column(format.time_column.as_deref(), &TIME_HEADINGS),
-        number_column(format.column.as_deref(), &ROUND_TRIP_HEADINGS),
+        number_column(format.time_column.as_deref(), &TIME_HEADINGS, TimeUnit::timestamp_words()),
+        number_column(format.column.as_deref(), &ROUND_TRIP_HEADINGS, TimeUnit::latency_words()),
         Column::label(["client"]).optional(),
     ];
     let table = match Table::read(file, input, &columns, format.decimal) {
@@ -74,7 +70,7 @@ pub(super) fn read(
     };
     table.require_within(TIME, TIME_RANGE)?;
     table.require_within(ROUND_TRIP, ROUND_TRIP_RANGE)?;
-    let time_unit_ms = time_unit_in_ms(&table)?;
+    let time_unit_ms = table.timestamp_unit_in_ms(TIME)?;
     let round_trip_unit_ms = table.unit_in_ms(ROUND_TRIP)?;
     check_order(&table, time_unit_ms)?;
     check_spacing(&table, time_unit_ms)?;
@@ -101,13 +97,17 @@ pub(super) fn read(
     })
 }
 
-fn number_column(chosen_name: Option<&str>, headings: &Headings) -> Column {
+fn number_column(
+    chosen_name: Option<&str>,
+    headings: &Headings,
+    units: impl Iterator<Item = &'static str>,
+) -> Column {
     if let Some(name) = chosen_name {
         return Column::number([name]);
     }
     let mut names: Vec<String> = headings.usual.iter().map(|&name| name.to_owned()).collect();
-    for quantity in headings.quantities {
-        names.extend(headings.units.iter().map(|unit| format!("{quantity}_{unit}")));
+    for unit in units {
+        names.extend(headings.quantities.iter().map(|quantity| format!("{quantity}_{unit}")));
     }
     Column::number(&names)
 }
@@ -142,7 +142,7 @@ fn check_spacing(table: &Table, time_unit_ms: f64) -> Result<(), TableError> {
     let last = times.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let mean_gap_ms = (last - first) * time_unit_ms / (samples_each - 1) as f64;
     let heading = table.heading(TIME);
-    let has_no_unit = TimeUnit::of_heading(heading).is_none();
+    let has_no_unit = TimeUnit::of_timestamp_heading(heading).is_none();
     let cause = if mean_gap_ms == 0.0 {
         format!("every `{heading}` is the same; a spreadsheet may have rounded them")
     } else if has_no_unit && mean_gap_ms < MIN_GAP_WITHOUT_UNIT_MS {
@@ -151,18 +151,6 @@ fn check_spacing(table: &Table, time_unit_ms: f64) -> Result<(), TableError> {
         return Ok(());
     };
     Err(table.error(None, cause))
-}
-
-/// Returns the length in ms of the unit of the times, which may also be minutes or hours. A round
-/// trip never is: `rtt_min` is a minimum.
-fn time_unit_in_ms(table: &Table) -> Result<f64, TableError> {
-    let mut words = table.heading(TIME).split(|character: char| !character.is_alphanumeric());
-    let last_word = words.rfind(|word| !word.is_empty()).unwrap_or_default();
-    match last_word.to_lowercase().as_str() {
-        "min" | "mins" | "minutes" => Ok(60_000.0),
-        "h" | "hours" => Ok(3_600_000.0),
-        _ => table.unit_in_ms(TIME),
-    }
 }
 
 /// Returns the number, such as 9999, that the table seems to have in place of each lost round trip.
