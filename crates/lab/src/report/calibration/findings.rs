@@ -22,7 +22,13 @@ pub(crate) fn all(calibration: &Calibration) -> Vec<String> {
         && 0.0 < from_ms
         && from_ms <= reach.reachable_up_to_ms
     {
-        findings.push(format!("From {} the data cannot tell how much help is right.", ms(from_ms)));
+        // A curve that rises at once has a point at 1 ms, although nobody played there.
+        let start = if from_ms <= 1.0 {
+            "Even at the lowest latencies,".to_owned()
+        } else {
+            format!("From {}", ms(from_ms))
+        };
+        findings.push(format!("{start} the data cannot tell how much help is right."));
     }
     findings.extend(precision(calibration));
     findings.extend(rough_scores_without_help(calibration));
