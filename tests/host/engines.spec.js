@@ -8,7 +8,8 @@ import { expect } from "@playwright/test";
 import { test } from "../browser/lagfair.js";
 import { agree, readRounds } from "../browser/participant.js";
 
-const { DEMO, GODOT, CARGO_TARGET_DIR = `${process.cwd()}/engines/target` } = process.env;
+const { DEMO, GODOT, BEVY_TARGET_DIR, CARGO_TARGET_DIR } = process.env;
+const bevyTargetDir = BEVY_TARGET_DIR ?? CARGO_TARGET_DIR ?? `${process.cwd()}/engines/target`;
 
 /** Plays a local round and a helped one, and returns their rows of the export. */
 async function takePart(page, lagfair, command, scales) {
@@ -47,6 +48,6 @@ test("a study is played in Godot", async ({ page, lagfair }) => {
 });
 
 test("a study is played in Bevy", async ({ page, lagfair }) => {
-  const rounds = await takePart(page, lagfair, `"${CARGO_TARGET_DIR}/debug/examples/headless"`, "reach = 3");
+  const rounds = await takePart(page, lagfair, `"${bevyTargetDir}/debug/examples/headless"`, "reach = 3");
   expect(rounds.map((round) => round.score)).toEqual(["10", "30"]);
 });
