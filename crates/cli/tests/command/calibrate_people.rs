@@ -55,6 +55,16 @@ fn a_folder_of_untidy_files_gives_the_curve_of_one_clean_file() {
 }
 
 #[test]
+fn rounds_that_were_pasted_twice_count_once() {
+    let pasted = [0, 1, 1, 2].map(|tester| tester_rounds(tester, 12)).concat();
+    let dir = folder_with_clean_log().with("pasted.csv", &format!("{HEADER}{pasted}"));
+    let clean = dir.json("calibrate --log all.csv --profile mine.toml");
+    let result = dir.json("calibrate --log pasted.csv --profile mine.toml");
+    assert_eq!(result["trials"], 36);
+    assert_eq!(result["rows"], clean["rows"]);
+}
+
+#[test]
 fn an_error_in_one_of_several_files_names_that_file() {
     let dir = folder_with_clean_log()
         .with("bad.csv", &format!("{HEADER}x,1,0,lots,1\n"))
