@@ -1,6 +1,6 @@
 //! Reads rounds from tables that have named columns.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use lagfair_stats::{NumberedRound, ORDER_NAMES, repeated_rounds};
@@ -273,32 +273,25 @@ impl Data {
 /// Leaves out the rounds that were sent or pasted twice. Only numbered rounds can be told from
 /// others that merely have the same score.
 fn remove_repeats(data: &mut Data, file_starts: &[usize]) {
-    if data.orders.is_empty() {
-        return;
-    }
-    let mut rounds_by_person = vec![Vec::new(); data.person_count()];
-    for (round, &person) in data.people.iter().enumerate() {
-        rounds_by_person[person].push(round);
-    }
-    let describe = |&round: &usize| NumberedRound {
+    let numbered = |(round, &order): (usize, &f64)| NumberedRound {
+        person: data.people[round],
         file: file_starts.partition_point(|&start| start <= round) - 1,
-        order: data.orders[round],
-        conditions: data.factors.iter().map(|factor| factor.of_round[round]).collect::<Vec<_>>(),
-        score: data.measures[0].values[round],
+        order,
     };
-    let mut repeated = HashSet::new();
-    for rounds in rounds_by_person {
-        // Nearly always, the numbers only go up, and that is quick to see.
-        if rounds.is_sorted_by(|&earlier, &later| data.orders[earlier] < data.orders[later]) {
-            continue;
-        }
-        let described: Vec<_> = rounds.iter().map(describe).collect();
-        repeated.extend(repeated_rounds(&described).into_iter().map(|index| rounds[index]));
+    let rounds: Vec<NumberedRound> = data.orders.iter().enumerate().map(numbered).collect();
+    let shots: HashMap<usize, [f64; 2]> = data.shots.iter().copied().collect();
+    let details_of = |round: usize| {
+        let levels: Vec<usize> = data.factors.iter().map(|factor| factor.of_round[round]).collect();
+        // Rows that repeat a round's score may still differ in a rating or a shot.
+        let measured = data.measures.iter().map(|measure| &measure.values[round]);
+        let outcome = measured.chain(shots.get(&round).into_iter().flatten());
+        (levels, outcome.map(|value| value.to_bits()).collect::<Vec<u64>>())
+    };
+    let repeats = repeated_rounds(&rounds, details_of);
+    if !repeats.copies.is_empty() {
+        *data = data.only(|round| repeats.copies.binary_search(&round).is_err());
     }
-    if !repeated.is_empty() {
-        *data = data.only(|round| !repeated.contains(&round));
-        data.notes.push(format!("Left out {} rounds that repeat earlier ones.", repeated.len()));
-    }
+    data.notes.extend(repeats.notes());
 }
 
 /// Leaves out the rounds whose level of some factor is blank, or is a word such as `NA`.

@@ -33,7 +33,7 @@ pub use estimate::{Estimate, Z_95};
 pub use means::{Correlation, TTest, correlation, holm, margin, paired_t, welch_t};
 pub use mixed::{MixedData, MixedModel, MixedRow, MixedTest};
 pub use ranks::{Friedman, Wilcoxon, friedman, wilcoxon};
-pub use repeats::{NumberedRound, ORDER_NAMES, repeated_rounds};
+pub use repeats::{NumberedRound, ORDER_NAMES, Repeats, repeated_rounds};
 pub use running::{PairedMeans, RunningMean, mean_estimate, ratio_of_means};
 pub use shares::{ChiSquare, ExactTest, fisher_exact, mantel_haenszel, mcnemar, wilson};
 pub use slopes::{Slope, line_slope, mean_slope};

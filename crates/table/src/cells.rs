@@ -21,6 +21,8 @@ pub(crate) struct Cells {
     /// The lines that were left out because they lack a value.
     pub incomplete_lines: Vec<u64>,
     pub possible_summaries: Vec<PossibleSummary>,
+    /// The lines with a time whose last `:00` a spreadsheet may have added.
+    pub doubtful_time_lines: Vec<u64>,
 }
 
 impl Cells {
@@ -32,6 +34,7 @@ impl Cells {
             lines: Vec::new(),
             incomplete_lines: Vec::new(),
             possible_summaries: Vec::new(),
+            doubtful_time_lines: Vec::new(),
         }
     }
 
@@ -93,6 +96,7 @@ impl Cells {
             kept.finish_row(self.lines[row]);
         }
         kept.incomplete_lines = std::mem::take(&mut self.incomplete_lines);
+        kept.doubtful_time_lines = std::mem::take(&mut self.doubtful_time_lines);
         *self = kept;
     }
 

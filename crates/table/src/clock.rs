@@ -1,7 +1,12 @@
 //! Reads times that are written as on a clock, such as `1:16`.
 
+use crate::cells::Cells;
 use crate::error::{Problem, ReadError};
+use crate::header::Header;
 use crate::number::DIGITS_PER_GROUP;
+
+/// A time that may be stretched is refused if it is over this many times as long as any other.
+const MAX_RATIO: f64 = 10.0;
 
 /// Rewrites a time such as `1:16` or `1:02:03,5` as a number of seconds, with the same decimal mark.
 pub(crate) fn time_as_seconds(cell: &[u8]) -> Option<String> {
@@ -14,8 +19,8 @@ pub(crate) fn time_as_seconds(cell: &[u8]) -> Option<String> {
     let mut seconds = u64::from(fields.next()?.parse::<u32>().ok()?);
     for (index, field) in fields.enumerate() {
         let value: u64 = field.parse().ok()?;
-        // Only minutes and seconds may follow the first field.
-        if value >= 60 || index >= 2 {
+        // Only minutes and seconds may follow the first field. With one digit, they may be cut off.
+        if value >= 60 || field.len() != 2 || index >= 2 {
             return None;
         }
         seconds = 60 * seconds + value;
@@ -25,40 +30,36 @@ pub(crate) fn time_as_seconds(cell: &[u8]) -> Option<String> {
     Some(format!("{seconds}{mark_and_fraction}{padding}"))
 }
 
-/// The forms of the times in a table so far.
-///
-/// A spreadsheet takes a typed `25:10` for hours and minutes, and may save it as `25:10:00` while it
-/// leaves other times as they were typed. Read as it stands, that time would be 60 times too long.
-#[derive(Debug, Default)]
-pub(crate) struct TimeForms {
-    has_time_without_hours: bool,
-    /// Whether any time with hours also has seconds, which shows that the hours are real.
-    has_real_hours: bool,
-    /// The first time with hours that ends in `:00`, and its line.
-    first_doubtful: Option<(String, u64)>,
+/// Returns true for a time such as `25:10:00`. A spreadsheet takes a typed `25:10` for hours and
+/// minutes, and may save it in that form, which is 60 times too long.
+pub(crate) fn may_be_stretched(time: &[u8]) -> bool {
+    let fields: Vec<&[u8]> = time.split(|&byte| byte == b':').collect();
+    matches!(fields[..], [hours, _, b"00"] if hours.iter().any(|&digit| digit != b'0'))
 }
 
-impl TimeForms {
-    /// Notes the form of a cell that holds a time.
-    pub fn add(&mut self, cell: &[u8], line: u64) {
-        let has_hours = cell.iter().filter(|&&byte| byte == b':').count() == 2;
-        if !has_hours {
-            self.has_time_without_hours = true;
-        } else if cell.ends_with(b":00") {
-            let describe = || (String::from_utf8_lossy(cell).into_owned(), line);
-            self.first_doubtful.get_or_insert_with(describe);
-        } else {
-            self.has_real_hours = true;
-        }
+/// Fails if a time that [may be stretched](may_be_stretched) is far longer than all the others in
+/// its column, or if its heading says that it has no hours.
+pub(crate) fn check_none_is_stretched(
+    cells: &Cells,
+    header: &Header,
+    column: usize,
+    seconds: &[f64],
+) -> Result<(), ReadError> {
+    if cells.doubtful_time_lines.is_empty() {
+        return Ok(());
     }
+    let rows = cells.lines.iter().copied().zip(seconds.iter().copied());
+    let (doubtful, others): (Vec<_>, Vec<_>) =
+        rows.partition(|(line, _)| cells.doubtful_time_lines.binary_search(line).is_ok());
+    let longest_other = others.iter().map(|&(_, time)| time).fold(0.0, f64::max);
+    let heading = header.heading(column);
+    let lowercase = heading.to_lowercase();
+    let has_no_hours = lowercase.contains("m:s") && !lowercase.contains("h:m");
 
-    /// Fails if the times with hours look like a spreadsheet's misreading of minutes and seconds.
-    pub fn check(&self) -> Result<(), ReadError> {
-        match &self.first_doubtful {
-            Some((cell, line)) if self.has_time_without_hours && !self.has_real_hours => {
-                Err(Problem::AmbiguousTime(cell.clone()).on_line(*line))
-            }
-            _ => Ok(()),
-        }
+    let is_stretched =
+        |time: f64| has_no_hours || (longest_other > 0.0 && time > MAX_RATIO * longest_other);
+    match doubtful.into_iter().find(|&(_, time)| is_stretched(time)) {
+        Some((line, _)) => Err(Problem::StretchedTime { heading }.on_line(line)),
+        None => Ok(()),
     }
 }

@@ -72,8 +72,8 @@ impl Column {
         Self { allows_times: true, ..self }
     }
 
-    /// Makes this a column that never causes an error. It is left empty if the header lacks it, or if
-    /// it should hold numbers and any row has none.
+    /// Makes this a column that is left empty if the header lacks it, or if it should hold numbers and
+    /// any row has none. Only a spreadsheet's error in it, such as `#REF!`, stops the reading.
     pub fn optional(self) -> Self {
         Self { need: Need::Optional, ..self }
     }

@@ -113,10 +113,10 @@ pub(crate) enum Problem {
     )]
     AmbiguousNumber { cell: String, with_point: String, with_comma: String },
     #[error(
-        "`{0}` has hours and other times do not, so a spreadsheet may have added its last `:00`; \
-         remove that, or give every time with hours, as in `0:01:16`"
+        "this time in column `{heading}` has hours, but a spreadsheet may have added its last `:00`; \
+         remove that, or give the time in seconds"
     )]
-    AmbiguousTime(String),
+    StretchedTime { heading: String },
     #[error(
         "`{column}` has the value {code}, which stands apart as a code for a missing value would. \
          If it is one, add --missing {name}={code}. If it is real, add --missing {name}={NO_CODE}."

@@ -17,8 +17,15 @@ pub(crate) fn is_failed_lookup(cell: &[u8]) -> bool {
 
 /// Returns true if a cell is a spreadsheet's error, such as `#DIV/0!` or `#NAME?`.
 ///
-/// Spreadsheets translate the words, so this goes by the form alone.
+/// Spreadsheets translate the words, so this goes by the form alone. LibreOffice also writes codes
+/// such as `Err:502`, and a number that is too wide for its column can be saved as `###`.
 pub(crate) fn is_formula_error(cell: &[u8]) -> bool {
+    if let Some(code) = cell.strip_prefix(b"Err:") {
+        return code.len() == 3 && code.iter().all(u8::is_ascii_digit);
+    }
+    if cell.starts_with(b"###") {
+        return cell.iter().all(|&byte| byte == b'#');
+    }
     let [b'#', word @ .., b'!' | b'?'] = cell else { return false };
     word.iter().any(u8::is_ascii_uppercase) && !word.iter().any(u8::is_ascii_lowercase)
 }

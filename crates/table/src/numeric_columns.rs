@@ -1,6 +1,7 @@
 //! Works out a table's decimal mark, and parses its columns of numbers.
 
 use crate::cells::Cells;
+use crate::clock::check_none_is_stretched;
 use crate::column::Column;
 use crate::error::{Problem, ReadError};
 use crate::header::Header;
@@ -118,8 +119,20 @@ pub(crate) fn parse_all(
             Err(_) if columns[column].is_optional() => {}
             Err(error) => return Err(error),
         }
+        if columns[column].allows_times {
+            check_none_is_stretched(cells, header, column, &numbers[column])?;
+        }
     }
     Ok(numbers)
+}
+
+/// Returns the line of the first cell that is not a number, if most of a column's cells are.
+pub(crate) fn first_stray_line(cells: &Cells, column: usize, decimal: Decimal) -> Option<u64> {
+    let rows = cells.column(column).zip(&cells.lines);
+    let mut strays = rows.filter(|(cell, _)| parse_cell(cell, decimal).is_none());
+    let (_, &first_line) = strays.next()?;
+    let stray_count = 1 + strays.count();
+    (2 * stray_count < cells.row_count()).then_some(first_line)
 }
 
 /// Returns the size of the largest number in a column that has a percent sign, or else 0.

@@ -6,7 +6,7 @@ use csv::ByteRecord;
 use smallvec::SmallVec;
 
 use crate::cells::{Cells, PossibleSummary};
-use crate::clock::{TimeForms, time_as_seconds};
+use crate::clock::{may_be_stretched, time_as_seconds};
 use crate::column::Column;
 use crate::error::{Problem, ReadError};
 use crate::filter::Pattern;
@@ -38,7 +38,6 @@ pub(crate) struct RowReader<'a, R> {
     header_record: Option<ByteRecord>,
     incomplete_rows: IncompleteRows,
     summaries: SummarySpotter,
-    time_forms: TimeForms,
     has_returned_a_part: bool,
     has_filtered_out_a_row: bool,
 }
@@ -66,7 +65,6 @@ impl<'a, R: Read> RowReader<'a, R> {
             header_record: None,
             incomplete_rows: IncompleteRows::default(),
             summaries: SummarySpotter::default(),
-            time_forms: TimeForms::default(),
             has_returned_a_part: false,
             has_filtered_out_a_row: false,
         }
@@ -83,7 +81,6 @@ impl<'a, R: Read> RowReader<'a, R> {
         while part.row_count() < max_rows {
             if !self.reader.read_byte_record(&mut record).map_err(Problem::Csv)? {
                 self.incomplete_rows.finish(&mut part);
-                self.time_forms.check()?;
                 break;
             }
             let line = self.last_line_read();
@@ -150,7 +147,10 @@ impl<'a, R: Read> RowReader<'a, R> {
                     cell.last().is_some_and(u8::is_ascii_digit)
                         && cell.iter().all(|&byte| byte != b':')
                 }
-                Some(cell) => cell.first().is_some_and(|byte| !byte.is_ascii_punctuation()),
+                Some(cell) => {
+                    cell.first().is_some_and(|byte| !byte.is_ascii_punctuation())
+                        && !is_formula_error(cell)
+                }
             };
             if !is_ordinary {
                 part.abandon_row();
@@ -217,7 +217,7 @@ impl<'a, R: Read> RowReader<'a, R> {
             } else if column.allows_times
                 && let Some(seconds) = time_as_seconds(cell)
             {
-                self.time_forms.add(cell, line);
+                part.doubtful_time_lines.extend(may_be_stretched(cell).then_some(line));
                 part.push_cell(seconds.as_bytes());
             } else {
                 part.push_cell(cell);
@@ -230,14 +230,11 @@ impl<'a, R: Read> RowReader<'a, R> {
         Ok(())
     }
 
-    /// Returns a row's cell for a chosen column. It is empty if it holds a code for a missing value,
-    /// or if the column is optional and it holds a spreadsheet's error.
+    /// Returns a row's cell for a chosen column. It is empty if it holds a code for a missing value.
     fn chosen_cell<'r>(&self, all_cells: &[&'r [u8]], column: usize) -> &'r [u8] {
         let position = self.header.positions[column];
         let cell = position.and_then(|position| all_cells.get(position).copied());
-        let cell = cell.unwrap_or_default();
-        let is_ignored_error = self.columns[column].is_optional() && is_formula_error(cell);
-        if is_ignored_error || self.is_missing_code(column, cell) { b"" } else { cell }
+        cell.filter(|cell| !self.is_missing_code(column, cell)).unwrap_or_default()
     }
 
     fn is_missing_code(&self, column: usize, cell: &[u8]) -> bool {

@@ -7,11 +7,31 @@ use crate::column::Column;
 use crate::header::Header;
 use crate::number::{Decimal, parse_cell};
 
-const SUMMARY_WORDS: [&str; 7] =
-    ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
-/// These words may also be people's names, so they count only directly below another summary.
-const FOLLOWING_WORDS: [&str; 9] =
-    ["sd", "std", "stdev", "std dev", "median", "min", "max", "count", "n"];
+const SUMMARY_WORDS: [&str; 17] = [
+    "total",
+    "totals",
+    "subtotal",
+    "sum",
+    "mean",
+    "average",
+    "avg",
+    "median",
+    "variance",
+    "stdev",
+    "st dev",
+    "st. dev",
+    "std dev",
+    "std. dev",
+    "stdev.s",
+    "stdev.p",
+    "standard deviation",
+];
+/// A spreadsheet's subtotals put a name before one of these words, as in "Ada Total".
+const SUBTOTAL_WORDS: [&str; 2] = ["total", "average"];
+/// These words may also be people's names, so they count only just below another summary.
+const FOLLOWING_WORDS: [&str; 8] = ["sd", "std", "se", "sem", "min", "max", "count", "n"];
+/// A summary is just below another if it is at most this many lines on, which allows an empty one.
+const MAX_LINES_APART: u64 = 2;
 /// At most this many summaries follow each other, such as a total, a mean and a median.
 const MAX_SUMMARIES_IN_A_ROW: usize = 8;
 /// A single row equals its own sum, so it proves nothing.
@@ -22,8 +42,8 @@ const RELATIVE_TOLERANCE: f64 = 1e-9;
 /// Spots the rows that start with a word for a summary, as a table is read from the top.
 #[derive(Debug, Default)]
 pub(crate) struct SummarySpotter {
-    /// The line directly below the last row that started with such a word.
-    line_below_summary: Option<u64>,
+    /// The line of the last row that started with such a word.
+    last_line: Option<u64>,
 }
 
 impl SummarySpotter {
@@ -34,17 +54,26 @@ impl SummarySpotter {
         if first_cell.last().is_some_and(u8::is_ascii_digit) {
             return None;
         }
-        let is_below_summary = self.line_below_summary == Some(line);
+        let is_below_summary = self.last_line.is_some_and(|last| line <= last + MAX_LINES_APART);
         let following_words = if is_below_summary { &FOLLOWING_WORDS[..] } else { &[] };
-        let cell = first_cell.strip_suffix(b":").unwrap_or(first_cell);
-        let mut words = SUMMARY_WORDS.iter().chain(following_words).copied();
-        words.find(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+        let cell = match first_cell {
+            [start @ .., b':' | b'.'] => start,
+            whole => whole,
+        };
+        let last_word = cell.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+        find_word(&SUMMARY_WORDS, cell)
+            .or_else(|| find_word(&SUBTOTAL_WORDS, last_word))
+            .or_else(|| find_word(following_words, cell))
     }
 
     /// Notes that the row on this line starts with such a word.
     pub fn add(&mut self, line: u64) {
-        self.line_below_summary = Some(line + 1);
+        self.last_line = Some(line);
     }
+}
+
+fn find_word(words: &[&'static str], cell: &[u8]) -> Option<&'static str> {
+    words.iter().copied().find(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Removes the rows of each word that marks summaries, and keeps those of a word that is a name.
@@ -73,7 +102,7 @@ pub(crate) fn remove_summary_rows(cells: &mut Cells, header: &Header, columns: &
 }
 
 /// A word marks summaries if at least half of its rows hold the sums or the means of the rows above
-/// them, or if its only row is at the end of the table.
+/// them, or stand beside a row that does. It also does if its only row is at the end of the table.
 fn words_that_mark_summaries(cells: &Cells, columns: &[usize]) -> Vec<&'static str> {
     let mut confirmed_words = Vec::new();
     let mut closing_words = Vec::new();
@@ -82,8 +111,15 @@ fn words_that_mark_summaries(cells: &Cells, columns: &[usize]) -> Vec<&'static s
     for run in cells.possible_summaries.chunk_by(|above, below| above.row + 1 == below.row) {
         let first_row = run[0].row;
         let end_row = first_row + run.len();
-        for summary in run.iter().take(MAX_SUMMARIES_IN_A_ROW) {
-            if summarises(cells, columns, summary.row, block_start..first_row) {
+        let checked = &run[..run.len().min(MAX_SUMMARIES_IN_A_ROW)];
+        let is_confirmed = |summary: &PossibleSummary| {
+            summarises(cells, columns, summary.row, block_start..first_row)
+        };
+        let has_confirmed = checked.iter().any(is_confirmed);
+        for summary in checked {
+            // A person would have more rows than one, so a lone SD beside a true mean is a summary.
+            let is_alone = run.iter().filter(|other| other.word == summary.word).count() == 1;
+            if has_confirmed && (is_alone || is_confirmed(summary)) {
                 confirmed_words.push(summary.word);
             }
         }

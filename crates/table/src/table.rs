@@ -41,6 +41,8 @@ pub struct Table {
     /// For each column, the size of its largest number with a percent sign, or else 0.
     largest_percentages: Vec<f64>,
     labels: Vec<Labels>,
+    /// The optional columns that were left empty for a few cells, each with the line of the first.
+    spoiled_columns: Vec<(usize, u64)>,
     /// This keeps the text of the cells only if a column of text was asked for.
     cells: Cells,
 }
@@ -64,8 +66,8 @@ impl Table {
     /// Reads a file as [`open`](Self::open) does, but passes it to `on_part` a part at a time, so that
     /// millions of rows need little memory.
     ///
-    /// Each part numbers its labels afresh. Only the last part has any [`omissions`](Self::omissions),
-    /// and they cover the whole file.
+    /// Each part numbers its labels afresh. The last part's [`omissions`](Self::omissions) count the
+    /// incomplete rows of the whole file.
     ///
     /// # Errors
     ///
@@ -159,6 +161,15 @@ impl Table {
             .map(|column| numeric_columns::largest_percentage(&cells, column, &numbers[column]))
             .collect();
 
+        let mut spoiled_columns = Vec::new();
+        for column in header.numeric_columns(columns) {
+            if numbers[column].is_empty()
+                && let Some(line) = numeric_columns::first_stray_line(&cells, column, decimal)
+            {
+                spoiled_columns.push((column, line));
+            }
+        }
+
         let mut labels = Vec::new();
         for (index, column) in columns.iter().enumerate() {
             labels.push(match column.kind {
@@ -178,6 +189,7 @@ impl Table {
             numbers,
             largest_percentages,
             labels,
+            spoiled_columns,
             cells,
         })
     }
@@ -246,7 +258,7 @@ impl Table {
     }
 
     /// Does the same as [`unit_in_ms`](Self::unit_in_ms) for a column of timestamps, which may also
-    /// be in minutes or hours.
+    /// be in minutes, hours or days.
     ///
     /// # Errors
     ///
@@ -270,17 +282,26 @@ impl Table {
         }
     }
 
-    /// Returns a sentence for the user about the rows that were left out for lacking a value, if there
-    /// were any.
+    /// Returns what to tell the user about the rows that were left out for lacking a value, and about
+    /// any optional column that was left out for a few such rows.
     #[must_use]
     pub fn omissions(&self) -> Option<String> {
-        let first_line = self.cells.incomplete_lines.first()?;
-        let count = self.cells.incomplete_lines.len();
-        let rows = if count == 1 { "row" } else { "rows" };
         let file = &self.file;
-        Some(format!(
-            "{file}: left out {count} {rows} with a missing value, from line {first_line}."
-        ))
+        let mut sentences = Vec::new();
+        if let Some(first_line) = self.cells.incomplete_lines.first() {
+            let count = self.cells.incomplete_lines.len();
+            let rows = if count == 1 { "row" } else { "rows" };
+            sentences.push(format!(
+                "{file}: left out {count} {rows} with a missing value, from line {first_line}."
+            ));
+        }
+        for &(column, line) in &self.spoiled_columns {
+            let heading = self.heading(column);
+            sentences.push(format!(
+                "{file}: line {line} has no number under `{heading}`, so that column was not used."
+            ));
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// Creates an error for a mistake that the caller has found in `row`, or with `None` in the table

@@ -1,7 +1,7 @@
 //! Checks that untidy tables give the same data as clean ones, or else a clear error.
 #![allow(clippy::unwrap_used)]
 
-use lagfair_table::{Column, Decimal, Table, TableError};
+use lagfair_table::{Column, Decimal, Table, TableError, TimeUnit};
 use proptest::prelude::*;
 
 /// Reads the columns `player`, `lag_ms` and `score`, which get the indices 0, 1 and 2.
@@ -157,7 +157,7 @@ fn spellings_of_one_label_are_one_label() {
 #[test]
 fn a_spreadsheets_error_never_becomes_a_label() {
     let with_player = |name| format!("player,lag_ms,score\na,0,9\n{name},50,7\n");
-    for error in ["#DIV/0!", "#REF!", "#NAME?", "#WERT!", "#\u{a1}VALOR!"] {
+    for error in ["#DIV/0!", "#REF!", "#NAME?", "#WERT!", "Err:502", "#####", "#\u{a1}VALOR!"] {
         let expected = format!("line 3: `{error}` in column `player` is a spreadsheet's error");
         assert!(error_of(&with_player(error)).contains(&expected), "{error}");
     }
@@ -169,30 +169,78 @@ fn a_spreadsheets_error_never_becomes_a_label() {
 }
 
 #[test]
-fn a_spreadsheets_error_in_an_optional_column_is_ignored() {
-    let columns = [
-        Column::number(["score"]),
-        Column::number(["round"]).optional(),
-        Column::label(["game"]).optional(),
-    ];
-    let text = "score,round,game\n9,1,darts\n7,#REF!,#REF!\n";
-    let table = Table::read("t", text.as_bytes(), &columns, None).unwrap();
-    assert_eq!(table.numbers(0), [9.0, 7.0]);
-    assert!(table.numbers(1).is_empty());
-    assert_eq!(table.label_names(2), ["darts", ""]);
+fn an_optional_column_is_never_lost_to_one_cell_without_a_word() {
+    let read = |rounds: [&str; 3]| {
+        let text = format!("score,round\n9,{}\n7,{}\n8,{}\n", rounds[0], rounds[1], rounds[2]);
+        let columns = [Column::number(["score"]), Column::number(["round"]).optional()];
+        Table::read("t", text.as_bytes(), &columns, None)
+    };
+    assert!(read(["1", "#REF!", "3"]).unwrap_err().cause.contains("spreadsheet's error"));
+    let note = read(["1", "", "3"]).unwrap().omissions().unwrap();
+    assert_eq!(note, "t: line 3 has no number under `round`, so that column was not used.");
+    assert_eq!(read(["heat", "semi", "final"]).unwrap().omissions(), None);
 }
 
 #[test]
 fn minutes_that_a_spreadsheet_may_have_turned_into_hours_are_refused() {
-    let read = |times: [&str; 3]| {
-        let text = format!("lap,time\na,{}\nb,{}\nc,{}\n", times[0], times[1], times[2]);
-        let columns = [Column::number(["time"]).with_times()];
+    let read = |heading: &str, times: [&str; 3]| {
+        let text = format!("lap,{heading}\na,{}\nb,{}\nc,{}\n", times[0], times[1], times[2]);
+        let columns = [Column::number([heading]).with_times()];
         Table::read("t", text.as_bytes(), &columns, None).map(|table| table.numbers(0).to_vec())
     };
-    let error = read(["23:50", "25:10:00", "1:16"]).unwrap_err().to_string();
-    assert!(error.starts_with("t: line 3: `25:10:00` has hours"), "{error}");
-    assert_eq!(read(["59:50", "1:02:00", "1:00:01"]).unwrap(), [3590.0, 3720.0, 3601.0]);
-    assert_eq!(read(["0:59:00", "1:02:00", "0:01:00"]).unwrap(), [3540.0, 3720.0, 60.0]);
+    for (heading, times) in [
+        ("time", ["23:50", "25:10:00", "1:16"]),
+        ("time", ["23:50", "25:10:00", "1:02:03"]),
+        ("time", ["58", "01:20:00", "00:01:16.50"]),
+        ("time (mm:ss)", ["00:58:00", "01:16:00", "01:20:00"]),
+    ] {
+        let error = read(heading, times).unwrap_err();
+        assert!(error.line == Some(3) && error.cause.contains("has hours"), "{error}");
+    }
+    assert_eq!(read("time", ["59:50", "1:02:00", "58"]).unwrap(), [3590.0, 3720.0, 58.0]);
+    assert_eq!(read("time", ["1:00:00", "2:00:00", "3:00:00"]).unwrap(), [3600.0, 7200.0, 10800.0]);
+    assert!(read("time", ["1:16", "1:20", "1:1"]).unwrap_err().cause.contains("not a number"));
+}
+
+#[test]
+fn summaries_are_left_out_under_their_usual_names() {
+    let rows = "a,0,9\nb,100,6\nc,50,3\n";
+    for summaries in [
+        "Mean,50,6\nSt. Dev.,50,3\n",
+        "Avg,50,6\nSTDEV.S,50,3\nSEM,29,2\nN,3,3\n",
+        "Median,50,6\n",
+        "Mean,50,6\n\nSD,50,3\n",
+        "All Average,50,6\nGrand Average,50,6\n",
+    ] {
+        let text = format!("player,lag_ms,score\n{rows}{summaries}");
+        assert_eq!(read_as(text.as_bytes(), None).unwrap().numbers(2), [9.0, 6.0, 3.0], "{text}");
+    }
+    let twice = format!("player,lag_ms,score\n{rows}Mean,50,6\nSD,50,3\n").repeat(2);
+    assert_eq!(read_as(twice.as_bytes(), None).unwrap().numbers(2).len(), 6);
+    // Below somebody's total, Max is a person who has several rows.
+    let with_max = format!("player,lag_ms,score\n{rows}Total,150,18\nMax,0,8\nMax,100,5\n");
+    assert_eq!(read_as(with_max.as_bytes(), None).unwrap().numbers(2), [9.0, 6.0, 3.0, 8.0, 5.0]);
+}
+
+#[test]
+fn a_unit_is_found_in_its_usual_spellings_and_only_where_it_is_meant() {
+    let ms = |length_ms| Some(TimeUnit::Milliseconds(length_ms));
+    for (heading, unit) in [
+        ("Ping (second)", ms(1000.0)),
+        ("Lag (microsec)", ms(1e-3)),
+        ("Lag [\u{b5}sec]", ms(1e-3)),
+        ("rtt_us_mean", ms(1e-3)),
+        ("rtt_nsec", ms(1e-6)),
+        ("RTT (ms) 1 s avg", ms(1.0)),
+        ("Lag (frame)", Some(TimeUnit::Frames)),
+        ("frame_latency", None),
+        ("second_ping", None),
+        ("ping_us_east", None),
+        ("rtt_min", None),
+    ] {
+        assert_eq!(TimeUnit::of_heading(heading), unit, "{heading}");
+    }
+    assert_eq!(TimeUnit::of_timestamp_heading("Time (hrs)"), ms(3_600_000.0));
 }
 
 #[test]

@@ -211,3 +211,15 @@ fn a_log_is_filtered_and_split_for_calibration_too() {
         assert!((number(&report["factors"]["size"]) - needed).abs() < 0.15, "{report}");
     }
 }
+
+#[test]
+fn rows_that_share_a_rounds_score_but_differ_in_a_rating_are_all_kept() {
+    let mut table = "player,round,lag,score,fun\n".to_owned();
+    for round in 0..12 {
+        for fun in [2, 4] {
+            table += &format!("a,{round},{},{},{fun}\n", round % 2 * 100, 50 + round);
+        }
+    }
+    let dir = WorkDir::new().with("r.csv", &table);
+    assert_eq!(dir.json("report r.csv --by lag --rating-column fun")["rounds"], 24);
+}

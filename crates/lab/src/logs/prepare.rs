@@ -31,8 +31,8 @@ impl RoundLog {
         if lowest_ms > options.local_latency_ms {
             return Err(self.error(None, LogProblem::NoZeroLatency(lowest_ms)));
         }
-        self.sort();
         self.leave_out_repeats();
+        self.sort();
         if !options.keep_outliers {
             outliers::leave_out_mistyped_conditions(self);
         }
@@ -73,33 +73,25 @@ impl RoundLog {
 
     /// Leaves out the rounds that a tester sent twice, or that were pasted twice.
     fn leave_out_repeats(&mut self) {
-        let describe = |round: &&LoggedRound| {
-            let conditions = self.scales_of(round).iter().chain([&round.latency_ms]);
-            NumberedRound {
-                file: self.file_index(round).unwrap_or_default(),
-                order: round.order,
-                conditions: conditions.map(|value| value.to_bits()).collect::<Vec<u64>>(),
-                score: round.score,
-            }
+        // Without an order of play, a copy cannot be told from a score that happened twice.
+        let ordered: Vec<&LoggedRound> =
+            self.rounds.iter().filter(|round| round.has_order()).collect();
+        let numbered = |round: &&LoggedRound| NumberedRound {
+            person: round.player as usize,
+            file: self.file_index(round).unwrap_or_default(),
+            order: round.order,
         };
-        let mut repeated = HashSet::new();
-        for own in self.by_player() {
-            // Without an order of play, a copy cannot be told from a score that happened twice.
-            let mut ordered: Vec<&LoggedRound> =
-                own.iter().filter(|round| round.has_order()).collect();
-            if ordered.is_sorted_by(|earlier, later| earlier.order < later.order) {
-                continue;
-            }
-            ordered.sort_by_key(|round| round.number);
-            let described: Vec<_> = ordered.iter().map(describe).collect();
-            let copies = repeated_rounds(&described);
-            repeated.extend(copies.into_iter().map(|index| ordered[index].number));
-        }
-        if !repeated.is_empty() {
-            self.rounds.retain(|round| !repeated.contains(&round.number));
-            let count = repeated.len();
-            self.notes.push(format!("Rounds left out for repeating earlier ones: {count}."));
-        }
+        let details_of = |index: usize| {
+            let round = ordered[index];
+            let conditions = self.scales_of(round).iter().chain([&round.latency_ms]);
+            let conditions: Vec<u64> = conditions.map(|value| value.to_bits()).collect();
+            (conditions, round.score.to_bits())
+        };
+        let repeats = repeated_rounds(&Vec::from_iter(ordered.iter().map(numbered)), details_of);
+        let copies: HashSet<_> =
+            repeats.copies.iter().map(|&index| ordered[index].number).collect();
+        self.rounds.retain(|round| !copies.contains(&round.number));
+        self.notes.extend(repeats.notes());
     }
 
     /// Leaves out rounds with jitter, unless that would leave too few. A profile's curve is for

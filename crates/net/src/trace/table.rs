@@ -107,7 +107,8 @@ fn number_column(
     }
     let mut names: Vec<String> = headings.usual.iter().map(|&name| name.to_owned()).collect();
     for unit in units {
-        names.extend(headings.quantities.iter().map(|quantity| format!("{quantity}_{unit}")));
+        let with_unit = headings.quantities.iter().map(|quantity| format!("{quantity}_{unit}"));
+        names.extend(with_unit.filter(|name| !headings.usual.contains(&name.as_str())));
     }
     Column::number(&names)
 }
