@@ -61,7 +61,7 @@ fn real_sittings_of_wins_and_losses_are_kept_however_predictable_they_are() {
 #[test]
 fn a_whole_table_of_wins_and_losses_counts_once_however_often_it_was_pasted() {
     let mut rng = seeded();
-    let two_sittings = [wins(0, [80, 50, 20], &mut rng), wins(0, [80, 50, 20], &mut rng)].concat();
+    let two_sittings = [wins(0, [95; 3], &mut rng), wins(0, [90; 3], &mut rng)].concat();
     for times in 2..5 {
         assert_eq!(find(&two_sittings.repeat(times)).copies.len(), 240 * (times - 1));
     }

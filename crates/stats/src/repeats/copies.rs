@@ -51,8 +51,9 @@ fn times_pasted(rounds: &[Round], counts: &[usize], chances: &[f64]) -> usize {
     for (index, round) in rounds.iter().enumerate() {
         // With a row for each shot, about half of the counts are even anyway.
         let least = if rows_in_place[index] > times { 0.5 } else { 0.0 };
-        let chance = chances_by_place.entry(round.place).or_insert(least);
-        *chance = chance.max(chances[index]);
+        // The outcomes in one place are not independent, so only the rarest counts.
+        let chance = chances_by_place.entry(round.place).or_insert(1.0);
+        *chance = chance.min(chances[index].max(least));
     }
     let coincidence: f64 = chances_by_place.values().product();
     let is_sure = chances_by_place.len() >= MIN_MATCHES && coincidence < MAX_CHANCE_FOR_COPIES;
