@@ -15,7 +15,7 @@ use project::{Project, godot};
 
 #[test]
 fn scaling() {
-    let output = Project::new("tests").run_script(&godot(), "scaling");
+    let output = Project::for_scripts().run_script(&godot(), "scaling");
     assert!(
         output.contains("lagfair.toml: No such file") && output.contains("runs unscaled"),
         "{output}"
@@ -24,7 +24,7 @@ fn scaling() {
 
 #[test]
 fn input_delay() {
-    Project::new("tests").run_script(&godot(), "input");
+    Project::for_scripts().run_script(&godot(), "input");
 }
 
 /// Acts as `lagfair edit`: doubles the enemy's speed, waits until the game reports that, and then
@@ -57,7 +57,7 @@ fn act_as_editor(listener: &TcpListener) -> Catalogue {
 
 #[test]
 fn the_editor_lists_what_cannot_be_scaled_and_tunes_the_rest() {
-    let project = Project::new("tests");
+    let project = Project::for_scripts();
     let editor = TcpListener::bind("127.0.0.1:0").unwrap();
     project
         .add_settings(&format!("development/editor_port={}", editor.local_addr().unwrap().port()));
@@ -89,7 +89,7 @@ fn the_editor_lists_what_cannot_be_scaled_and_tunes_the_rest() {
 
 #[test]
 fn a_playtest_gives_the_curve_that_its_player_needs() {
-    let project = Project::new("tests");
+    let project = Project::for_scripts();
     project.add_settings("playtest/enabled=true\nplaytest/rounds=30");
     project.run_script(&godot(), "playtest");
     let result = project.lagfair(&["calibrate", "--log", "playtest.csv", "--profile", "case.toml"]);
@@ -103,7 +103,7 @@ fn a_playtest_gives_the_curve_that_its_player_needs() {
 
 #[test]
 fn a_playtest_measures_how_narrowly_bullets_pass_a_scaled_shape() {
-    let project = Project::new("tests");
+    let project = Project::for_scripts();
     project.add_settings("playtest/enabled=true");
     project.run_script(&godot(), "attempts");
     let log = project.read("playtest.csv");
@@ -112,7 +112,7 @@ fn a_playtest_measures_how_narrowly_bullets_pass_a_scaled_shape() {
 
 #[test]
 fn a_shipped_games_rounds_are_signalled_and_kept_under_one_id() {
-    let project = Project::new("tests");
+    let project = Project::for_scripts();
     project.run_script(&godot(), "field");
     project.run_script(&godot(), "field");
     let rows = project.run(Command::new("find").args([
@@ -158,7 +158,7 @@ fn the_demos_bot_repeats_suffers_from_latency_and_gains_from_help() {
 
 #[test]
 fn an_export_has_its_profile_starts_its_probe_and_delays_nothing() {
-    let project = Project::new("tests");
+    let project = Project::for_scripts();
     let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     project.add_settings(&format!(
         "profile=\"res://golden/profile.toml\"\nprobe/port={port}\nprobe/bundle=true\n\
@@ -175,7 +175,7 @@ fn an_export_has_its_profile_starts_its_probe_and_delays_nothing() {
 
 #[test]
 fn values_that_are_copied_rewritten_saved_or_moved() {
-    let project = Project::new("tests");
+    let project = Project::for_scripts();
     let output = project.run_script(&godot(), "values");
     assert!(output.contains("`Playr`") && output.contains("slot.json"), "{output}");
     let output = project.run_script(&godot(), "motion");
@@ -187,7 +187,7 @@ fn values_that_are_copied_rewritten_saved_or_moved() {
 
 #[test]
 fn each_round_starts_afresh_in_a_level_that_a_menu_added() {
-    let project = Project::new("tests");
+    let project = Project::for_scripts();
     project.add_settings("playtest/enabled=true");
     project.run_script(&godot(), "rounds");
     let log = project.read("playtest.csv");
@@ -198,7 +198,7 @@ fn each_round_starts_afresh_in_a_level_that_a_menu_added() {
 
 #[test]
 fn an_export_for_a_platform_with_no_library_runs_unscaled_and_without_errors() {
-    let project = Project::new("tests");
+    let project = Project::for_scripts();
     // The editor keeps its library, which an export for Linux then does not match.
     let extension = project.read("addons/lagfair/lagfair.gdextension");
     project.write(

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 /// Returns the Godot program to test with.
 pub fn godot() -> String {
@@ -13,6 +14,22 @@ pub fn godot() -> String {
 pub struct Project(tempfile::TempDir);
 
 impl Project {
+    /// Returns a copy of the project in `engines/godot/tests`. Importing takes longer than most of
+    /// the tests that use it, so they all copy one import.
+    pub fn for_scripts() -> Self {
+        static IMPORTED: LazyLock<PathBuf> = LazyLock::new(|| {
+            let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("imported-godot-project");
+            if folder.exists() {
+                fs::remove_dir_all(&folder).unwrap();
+            }
+            Project::new("tests").run(Command::new("cp").args(["-a", "."]).arg(&folder));
+            folder
+        });
+        let project = Self(tempfile::tempdir().unwrap());
+        project.run(Command::new("cp").arg("-a").arg(IMPORTED.join(".")).arg("."));
+        project
+    }
+
     /// Copies the project in this folder of `engines/godot`, adds the addon, and imports it.
     pub fn new(name: &str) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
