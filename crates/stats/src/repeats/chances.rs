@@ -1,9 +1,10 @@
 //! Estimates how likely a round's outcome was, which is the chance that a second sitting ties with it.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
-use super::Round;
+use foldhash::{HashMap, HashMapExt};
+
+use super::{Round, number_for};
 
 /// A small table shows few of the outcomes that are possible, so there are taken to be at least this
 /// many.
@@ -48,9 +49,12 @@ impl Tally {
 
 /// Returns, for each round, the number of rounds that have the same key.
 pub(super) fn count_alike<K: Hash + Eq>(rounds: &[Round], key: impl Fn(&Round) -> K) -> Vec<usize> {
-    let mut counts = HashMap::new();
-    for round in rounds {
-        *counts.entry(key(round)).or_insert(0) += 1;
+    let mut known = HashMap::new();
+    let groups: Vec<usize> =
+        rounds.iter().map(|round| number_for(key(round), &mut known)).collect();
+    let mut counts = vec![0; known.len()];
+    for &group in &groups {
+        counts[group] += 1;
     }
-    rounds.iter().map(|round| counts[&key(round)]).collect()
+    groups.into_iter().map(|group| counts[group]).collect()
 }

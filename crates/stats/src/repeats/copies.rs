@@ -1,6 +1,8 @@
 //! Decides which of the rounds that match earlier ones are copies.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::chances::{count_alike, of_each_outcome};
 use super::{Place, Repeats, Round};
@@ -25,6 +27,9 @@ pub(super) fn find(rounds: &[Round]) -> Repeats {
 
     let mut times_seen = HashMap::new();
     let (originals, pasted): (Vec<usize>, Vec<usize>) = (0..rounds.len()).partition(|&index| {
+        if times == 1 {
+            return true;
+        }
         let seen = times_seen.entry((rounds[index].place, rounds[index].outcome)).or_insert(0);
         *seen += 1;
         *seen <= counts[index] / times

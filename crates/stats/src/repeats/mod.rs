@@ -6,8 +6,9 @@
 mod chances;
 mod copies;
 
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use foldhash::{HashMap, HashMapExt};
 
 /// A column with one of these names gives the order in which a person played their rounds.
 pub const ORDER_NAMES: [&str; 6] =
