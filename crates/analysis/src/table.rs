@@ -273,6 +273,9 @@ impl Data {
 /// Leaves out the rounds that were sent or pasted twice. Only numbered rounds can be told from
 /// others that merely have the same score.
 fn remove_repeats(data: &mut Data, file_starts: &[usize]) {
+    if data.orders.is_empty() {
+        return;
+    }
     let numbered = |(round, &order): (usize, &f64)| NumberedRound {
         person: data.people[round],
         file: file_starts.partition_point(|&start| start <= round) - 1,

@@ -14,8 +14,8 @@ const MIN_POSSIBLE_OUTCOMES: usize = 25;
 ///
 /// That is the share of the other rounds with that outcome, either under the same conditions or by
 /// the same person, whichever is higher. The round's own place is left out, as it may hold copies.
-pub(super) fn of_each_outcome(rounds: &[Round]) -> Vec<f64> {
-    let in_place = Tally::by(rounds, |round| round.place);
+/// `in_place` is the tally of the rounds by their place.
+pub(super) fn of_each_outcome(rounds: &[Round], in_place: &Tally) -> Vec<f64> {
     let in_conditions = Tally::by(rounds, |round| round.place.conditions);
     let by_person = Tally::by(rounds, |round| round.place.person);
     let outcome_count = rounds.iter().map(|round| round.outcome + 1).max().unwrap_or(0);
@@ -33,13 +33,13 @@ pub(super) fn of_each_outcome(rounds: &[Round]) -> Vec<f64> {
 }
 
 /// For each round, the number of rounds in its group, and the number of those with its outcome.
-struct Tally {
-    any_outcome: Vec<usize>,
-    same_outcome: Vec<usize>,
+pub(super) struct Tally {
+    pub any_outcome: Vec<usize>,
+    pub same_outcome: Vec<usize>,
 }
 
 impl Tally {
-    fn by<G: Hash + Eq>(rounds: &[Round], group_of: impl Fn(&Round) -> G) -> Self {
+    pub fn by<G: Hash + Eq>(rounds: &[Round], group_of: impl Fn(&Round) -> G) -> Self {
         Self {
             any_outcome: count_alike(rounds, &group_of),
             same_outcome: count_alike(rounds, |round| (group_of(round), round.outcome)),
@@ -48,7 +48,7 @@ impl Tally {
 }
 
 /// Returns, for each round, the number of rounds that have the same key.
-pub(super) fn count_alike<K: Hash + Eq>(rounds: &[Round], key: impl Fn(&Round) -> K) -> Vec<usize> {
+fn count_alike<K: Hash + Eq>(rounds: &[Round], key: impl Fn(&Round) -> K) -> Vec<usize> {
     let mut known = HashMap::new();
     let groups: Vec<usize> =
         rounds.iter().map(|round| number_for(key(round), &mut known)).collect();

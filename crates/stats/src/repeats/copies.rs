@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
-use super::chances::{count_alike, of_each_outcome};
+use super::chances::{Tally, of_each_outcome};
 use super::{Place, Repeats, Round};
 
 /// Fewer matching rounds than this are never taken for copies.
@@ -18,12 +18,13 @@ const MAX_CHANCE_FOR_SUSPECTS: f64 = 0.05;
 
 /// Looks first for a table that was pasted whole, and then for each person's copies in what is left.
 pub(super) fn find(rounds: &[Round]) -> Repeats {
-    let counts = count_alike(rounds, |round| (round.place, round.outcome));
+    let in_place = Tally::by(rounds, |round| round.place);
+    let counts = &in_place.same_outcome;
     if counts.iter().all(|&count| count == 1) {
         return Repeats::default();
     }
-    let chances = of_each_outcome(rounds);
-    let times = times_pasted(rounds, &counts, &chances);
+    let chances = of_each_outcome(rounds, &in_place);
+    let times = times_pasted(rounds, &in_place, &chances);
 
     let mut times_seen = HashMap::new();
     let (originals, pasted): (Vec<usize>, Vec<usize>) = (0..rounds.len()).partition(|&index| {
@@ -42,20 +43,19 @@ pub(super) fn find(rounds: &[Round]) -> Repeats {
 
 /// Returns how many times the whole table was pasted, which is 1 unless that is sure.
 ///
-/// `counts` gives the number of rounds that are just like each one. In a table that was pasted twice,
-/// all of those are even. Everyone's rounds add to this evidence, so it can tell even wins and losses
-/// from a second sitting.
-fn times_pasted(rounds: &[Round], counts: &[usize], chances: &[f64]) -> usize {
+/// In a table that was pasted twice, every round occurs an even number of times. Everyone's rounds
+/// add to this evidence, so it can tell a copy from a second sitting even among wins and losses.
+fn times_pasted(rounds: &[Round], in_place: &Tally, chances: &[f64]) -> usize {
+    let counts = &in_place.same_outcome;
     let fewest = counts.iter().copied().min().unwrap_or(1);
     let divides_all = |&times: &usize| counts.iter().all(|count| count % times == 0);
     let Some(times) = (2..=fewest).rev().find(divides_all) else {
         return 1;
     };
-    let rows_in_place = count_alike(rounds, |round| round.place);
     let mut chances_by_place: HashMap<Place, f64> = HashMap::new();
     for (index, round) in rounds.iter().enumerate() {
         // With a row for each shot, about half of the counts are even anyway.
-        let least = if rows_in_place[index] > times { 0.5 } else { 0.0 };
+        let least = if in_place.any_outcome[index] > times { 0.5 } else { 0.0 };
         // The outcomes in one place are not independent, so only the rarest counts.
         let chance = chances_by_place.entry(round.place).or_insert(1.0);
         *chance = chance.min(chances[index].max(least));
