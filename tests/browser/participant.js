@@ -4,13 +4,15 @@ import { readFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
+import { visit } from "./navigation.js";
+
 /** Waits until the page's round has reached this phase. */
 export const phase = (page, name) =>
   expect(page.locator("#game")).toHaveAttribute("data-phase", name, { timeout: 30_000 });
 
 /** Opens the consent form, agrees to it, and begins the study. */
 export async function agree(page, url) {
-  await page.goto(url);
+  await visit(page, url);
   await page.getByLabel("I have read this").check();
   await page.getByRole("button", { name: "Begin" }).click();
 }

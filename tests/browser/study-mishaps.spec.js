@@ -6,6 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 
 import { freePort, test } from "./lagfair.js";
+import { reload, visit } from "./navigation.js";
 import { agree, dismiss, phase, readRounds, shortStudy, start } from "./participant.js";
 
 const QUESTIONS = `demographics = [
@@ -55,12 +56,12 @@ test("pressing Begin or Erase again makes nobody new, and leaves nobody behind",
   expect(await exported(lagfair, "participants")).toHaveLength(1);
   expect(readFileSync(lagfair.path("study.db"), "latin1")).not.toContain(ownUrl.split("/").at(-1));
 
-  await page.goto(url);
+  await visit(page, url);
   await page.getByLabel("I am someone else").check();
   await page.getByLabel("I have read this").check();
   await page.getByRole("button", { name: "Begin" }).click();
   await expect(page.getByLabel("Anything else?")).toHaveValue("");
-  await page.goto(`${ownUrl}/withdraw`);
+  await visit(page, `${ownUrl}/withdraw`);
   expect(await sendTwice(page)).toEqual([200, 200]);
   await page.getByRole("button", { name: "Erase my data" }).click();
   await expect(page.getByText("has been erased")).toBeVisible();
@@ -90,7 +91,7 @@ test("answers outlast a pause, a reload and a dead server, and fit a phone", asy
   await page.getByRole("link", { name: "Pause" }).click();
   await page.getByRole("link", { name: "Resume" }).click();
   await expect(page.getByLabel("Anything else?")).toHaveValue("fine");
-  await page.reload();
+  await reload(page);
   await expect(page.getByLabel("10", { exact: true })).toBeChecked();
   child.kill("SIGKILL");
   await once(child, "exit");
@@ -148,7 +149,7 @@ test("a click beside the game keeps the keys, an offer is stored as shown, and a
   await expect(second.getByText("Fine?")).toBeVisible();
   await dismiss(page, "About that round");
   expect(await exported(lagfair, "rounds")).toMatchObject([{ sensitivity: "1", attempts: "1" }]);
-  await second.goto(live);
+  await visit(second, live);
   await expect(second.getByRole("row").last()).toContainText("1 of 1answering questions");
 });
 

@@ -6,6 +6,7 @@ import { writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 
 import { freePort, test } from "./lagfair.js";
+import { reload, visit } from "./navigation.js";
 import { agree, dismiss, phase, readRounds } from "./participant.js";
 
 const STUDY = `
@@ -78,7 +79,7 @@ test(
     await dismiss(page, "Round 2 of 3");
 
     await startRound(page, "Round 2 of 3");
-    await page.reload();
+    await reload(page);
     await startRound(page, "Round 2 of 3");
     await finishRound(page);
     first.child.kill("SIGKILL");
@@ -97,7 +98,7 @@ test(
     await page.getByRole("button", { name: "Continue" }).click();
     await expect(page.getByRole("heading", { name: "Thank you" })).toBeVisible();
 
-    await page.goto(await second.nextUrl());
+    await visit(page, await second.nextUrl());
     await expect(page.getByRole("row").last()).toContainText("3 of 3finished");
     for (const line of ["study export", "report study.db"]) {
       expect(await once(lagfair.start(line), "exit")).toEqual([0, null]);
@@ -127,7 +128,7 @@ test("withdrawing erases a participant", async ({ page, lagfair }) => {
   await page.getByRole("link", { name: "Withdraw" }).click();
   await page.getByRole("button", { name: "Erase my data" }).click();
   await expect(page.getByText("has been erased")).toBeVisible();
-  expect((await page.goto(own)).status()).toBe(404);
+  expect((await visit(page, own)).status()).toBe(404);
   await page.goto(await nextUrl());
   await expect(page.getByText("1 withdrew")).toBeVisible();
 });
