@@ -30,9 +30,20 @@ export async function start(page) {
  */
 export async function dismiss(page, next) {
   await expect(async () => {
-    await page.keyboard.press("Space");
+    await page.evaluate(pressSpaceOnResults);
     await expect(page.getByText(next, { exact: true })).toBeVisible({ timeout: 700 });
   }).toPass();
+}
+
+/**
+ * Runs in the page, so that it can look and press in one step. A press from outside could arrive
+ * just after the next round's page has, and start that round.
+ */
+function pressSpaceOnResults() {
+  const canvas = document.querySelector("#game[data-phase=over]");
+  for (const type of ["keydown", "keyup"]) {
+    canvas?.dispatchEvent(new KeyboardEvent(type, { code: "Space", bubbles: true }));
+  }
 }
 
 /** Reads an exported table that has no quoted cells. */
