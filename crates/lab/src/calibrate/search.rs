@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 use super::session::TrialSession;
 use crate::error::Result;
 use crate::latencies::round_latencies;
-use crate::model::{Link, Observation, Surface};
+use crate::model::{Design, Link, Observation, Surface};
 
 /// The number of stages, including the survey. The trials played so far grow geometrically from one
 /// to the next.
@@ -139,7 +139,7 @@ fn fit(session: &TrialSession, observations: &[Observation]) -> Result<Surface> 
         Link::new(&session.measure, observations)?
     };
     let goal = session.options.target.map_or(Estimate::exact(0.0), |target| link.effect_of(target));
-    Ok(Surface::near_goal(observations, link, goal))
+    Ok(Surface::near_goal(observations, link, goal, Design::Search))
 }
 
 /// Plays `trials` rounds over the whole range of help. If the game needs only a sliver of that

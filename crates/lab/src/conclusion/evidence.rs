@@ -7,7 +7,8 @@ use lagfair_stats::Estimate;
 use super::useless::LateStart;
 use crate::latencies::{TABLE_ROWS, round_latencies};
 use crate::model::{
-    Landscape, LatencyEffect, Observation, Surface, mean_effect_of, played_latencies,
+    Design, Landscape, LatencyEffect, ModelBias, Observation, Surface, mean_effect_of,
+    played_latencies,
 };
 use crate::result::TOLERANCE;
 
@@ -42,6 +43,8 @@ pub(crate) struct Evidence<'a> {
     pub(super) late_start: Option<LateStart>,
     /// Whether parity is read from the surface. Otherwise it is read from the landscape.
     pub(super) trusts_surface: bool,
+    /// The error that comes from rounds that lie far from parity.
+    pub(crate) bias: ModelBias,
     /// The effect of latency without help, if any such rounds were played.
     unhelped: Option<LatencyEffect>,
     /// The effect of latency with the most help, if any such rounds were played.
@@ -53,6 +56,10 @@ pub(crate) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub(crate) fn new(surface: &'a Surface, observations: &'a [Observation], max_ms: f64) -> Self {
+        let bias = match surface.design {
+            Design::Search => ModelBias::NONE,
+            Design::Log => ModelBias::of(surface, observations, max_ms),
+        };
         Self {
             surface,
             observations,
@@ -60,6 +67,7 @@ impl<'a> Evidence<'a> {
             played_ms: played_latencies(observations),
             late_start: None,
             trusts_surface: true,
+            bias,
             unhelped: LatencyEffect::unhelped(observations, surface.link),
             at_limit: LatencyEffect::at_limit(observations, surface.link),
             landscape: OnceCell::new(),

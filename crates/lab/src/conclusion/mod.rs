@@ -43,7 +43,8 @@ impl Evidence<'_> {
         for round in rounds.iter_mut().filter(|round| round.latency_ms <= start.useless_ms) {
             round.position = 0.0;
         }
-        let surface = Surface::near_goal(&rounds, self.surface.link, self.surface.goal);
+        let surface =
+            Surface::near_goal(&rounds, self.surface.link, self.surface.goal, self.surface.design);
         let mut later = Evidence::new(&surface, &rounds, self.max_ms);
         later.late_start = Some(start);
         later.conclude(range, row_latencies_ms, expects_help)

@@ -72,6 +72,22 @@ impl Evidence<'_> {
 
     /// Returns the 95% margin of the effect of this help at this latency.
     pub(super) fn margin(&self, latency_ms: f64, position: f64) -> f64 {
+        self.bias.widen(self.margin_of_noise(latency_ms, position), latency_ms)
+    }
+
+    /// Widens the interval of the help that reaches parity, by as much as bias widens the margin.
+    pub(super) fn allow_for_bias(&self, latency_ms: f64, position: Estimate) -> Estimate {
+        let noise = self.margin_of_noise(latency_ms, position.value);
+        let extra = self.bias.widen(noise, latency_ms) - noise;
+        let shift = |ease| self.position_for(latency_ms, ease) - self.position_for(latency_ms, 0.0);
+        Estimate {
+            low: position.low + shift(-extra),
+            high: position.high + shift(extra),
+            ..position
+        }
+    }
+
+    fn margin_of_noise(&self, latency_ms: f64, position: f64) -> f64 {
         if self.trusts_surface {
             return Z_95 * self.surface.error(latency_ms, position);
         }

@@ -103,7 +103,9 @@ impl Evidence<'_> {
             fit.position(fit.reach_ms).value - surface.position_for(fit.reach_ms, 0.0)
         });
         let position = |&latency_ms: &f64| match &fit {
-            Some(fit) if latency_ms <= fit.reach_ms => fit.position(latency_ms),
+            Some(fit) if latency_ms <= fit.reach_ms => {
+                self.allow_for_bias(latency_ms, fit.position(latency_ms))
+            }
             _ => {
                 let margin = self.margin(latency_ms, self.position_for(latency_ms, 0.0));
                 Estimate::around(0.0, margin)

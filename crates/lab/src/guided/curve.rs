@@ -48,11 +48,11 @@ impl Guided {
             uncertain_from_ms: None,
         };
         for (&latency_ms, &needed) in latencies_ms.iter().zip(&needed) {
-            let position = Estimate::around(needed, Z_95 * self.help_error(latency_ms, 1.0));
+            let margin = self.margin(latency_ms, 1.0);
+            let position = Estimate::around(needed, margin / self.by_score.gain(latency_ms));
             let least_played = self.best().played_help(latency_ms).map_or(0.0, |(least, _)| least);
             let given = needed.max(MIN_SHARE_OF_PLAYED * least_played).clamp(0.0, 1.0);
             is_held_back |= given > needed.max(0.0);
-            let margin = self.margin(latency_ms, 1.0);
             let helped = if given == needed {
                 Estimate::around(goal, margin).map(|ease| self.by_score.ratio(ease))
             } else {

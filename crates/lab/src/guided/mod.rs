@@ -12,7 +12,7 @@ use lagfair_fit::{Condition, Fit, Prior, Rounds, Scoring};
 use lagfair_stats::Z_95;
 
 use crate::measure::Measure;
-use crate::model::Observation;
+use crate::model::{ModelBias, Observation};
 
 /// Attempts are only a surrogate for the score, so this share of the difference between their two
 /// curves is added to the standard error, in quadrature.
@@ -35,6 +35,8 @@ pub(crate) struct Guided {
     pub(crate) is_reversed: bool,
     /// The fit to the attempts' failure rates, if that gives the better curve.
     by_attempts: Option<Fit>,
+    /// The error that comes from rounds that lie far from parity.
+    bias: ModelBias,
 }
 
 impl Guided {
@@ -67,7 +69,12 @@ impl Guided {
             .flatten()
             .map(|rates| fit(&rates))
             .filter(|by_attempts| attempts::are_better(by_attempts, &by_score, max_ms));
-        Self { by_score, is_reversed, by_attempts }
+        Self { by_score, is_reversed, by_attempts, bias: ModelBias::NONE }
+    }
+
+    /// Makes the margins allow for this bias.
+    pub(crate) fn with_bias(self, bias: ModelBias) -> Self {
+        Self { bias, ..self }
     }
 
     /// Returns the fit that the curve comes from.
@@ -81,7 +88,8 @@ impl Guided {
 
     /// Returns the 95% margin of the score's ease on the curve, with `times` as many players.
     pub(crate) fn margin(&self, latency_ms: f64, times: f64) -> f64 {
-        Z_95 * self.by_score.gain(latency_ms) * self.help_error(latency_ms, times)
+        let noise = Z_95 * self.by_score.gain(latency_ms) * self.help_error(latency_ms, times);
+        self.bias.widen(noise, latency_ms)
     }
 
     /// Returns the standard error of the curve, with `times` as many players.

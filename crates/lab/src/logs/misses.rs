@@ -12,7 +12,7 @@ use super::shots::Shots;
 use super::{LogOptions, RoundLog};
 use crate::error::{LogProblem, OptionsError, Result, require};
 use crate::latencies::{CURVE_STEPS, round_latencies};
-use crate::model::Observation;
+use crate::model::{ModelBias, Observation};
 use crate::result::{
     Calibration, CurvePoint, FittedCurve, ObservedMean, Precision, Reach, Series, Subject,
 };
@@ -86,8 +86,12 @@ pub fn calibrate_misses(
         take to aim.";
     log.notes.push(note.to_owned());
     calibration.notes.append(&mut log.notes);
-    calibration.precision =
-        Precision::of_rows(&calibration, observations.len(), log.by_player().count());
+    calibration.precision = Precision::of_rows(
+        &calibration,
+        ModelBias::NONE,
+        observations.len(),
+        log.by_player().count(),
+    );
     calibration.trials = observations.len();
     Ok(calibration)
 }

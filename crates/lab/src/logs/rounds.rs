@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::guided::{Comparing, Guided};
 use crate::latencies::{TABLE_ROWS, round_latencies};
 use crate::measure::Measure;
-use crate::model::{Link, Observation, Surface};
+use crate::model::{Design, Link, Observation, Surface};
 use crate::result::{Calibration, FittedCurve, Precision, Series, Subject};
 
 /// With fewer players than this, they are not split into a weaker and a stronger half.
@@ -48,7 +48,7 @@ pub fn calibrate_rounds(mut log: RoundLog, options: &LogOptions) -> Result<Calib
 
     let link = Link::new(&measure, &observations)?;
     let goal = options.target.map_or(Estimate::exact(0.0), |target| link.effect_of(target));
-    let surface = Surface::near_goal(&observations, link, goal);
+    let surface = Surface::near_goal(&observations, link, goal, Design::Log);
     let evidence = Evidence::new(&surface, &observations, max_ms).cross_check();
     let row_latencies_ms = row_latencies_ms(&observations, max_ms);
     let expects_help = log.scales.iter().any(|scale| scale.declared.is_some());
@@ -109,14 +109,15 @@ impl FlexibleFit<'_> {
         }
         let people = log.by_player().count();
         calibration.precision = if calibration.reach.reachable_up_to_ms > 0.0 {
-            Precision::of_rows(&calibration, observations.len(), people)
+            Precision::of_rows(&calibration, self.evidence.bias, observations.len(), people)
         } else {
             // With no curve, the rows' margins are about play without help, and say little of what
             // a curve would take. A model of an ordinary game can still estimate that.
             let max_ms = calibration.reach.max_latency_ms;
             let prior = Prior::steady_rise(max_ms);
             let rounds = observations.iter().copied();
-            let guided = Guided::fit(rounds, measure, &prior, Comparing::WithinPlayers, max_ms);
+            let guided = Guided::fit(rounds, measure, &prior, Comparing::WithinPlayers, max_ms)
+                .with_bias(self.evidence.bias);
             let margin_with = |times: f64| guided.margin(max_ms, times);
             Some(Precision::of_log(margin_with, observations.len(), people))
         }
@@ -147,7 +148,8 @@ impl FlexibleFit<'_> {
             &prior,
             Comparing::WithinPlayers,
             max_ms,
-        );
+        )
+        .with_bias(self.evidence.bias);
         let position_at = |ms: f64| played.convert(&wide, guided.best().help(ms).clamp(0.0, 1.0));
         let is_of_use = starting_point.is_some() || guided.uses_attempts();
         // Too little help in every round shows only that more must be tried, if the profile allows
@@ -207,7 +209,8 @@ fn by_skill(
     let series = |name: &str, half: &[&[Observation]]| {
         let rounds = half.concat();
         let link = Link::new(measure, &rounds).ok()?;
-        let surface = Surface::near_goal(&rounds, link, link.effect_of_ratio(calibration.goal));
+        let goal = link.effect_of_ratio(calibration.goal);
+        let surface = Surface::near_goal(&rounds, link, goal, Design::Log);
         let mut points = Vec::new();
         for point in calibration.curve.iter().filter(|point| is_row(point.latency_ms)) {
             let effect = surface.effect(point.latency_ms, point.position());

@@ -12,6 +12,7 @@
 //! [`Landscape`] answers questions far from parity. `docs/method.md` describes them all.
 
 mod basis;
+mod bias;
 mod cliff;
 mod contributions;
 mod curve;
@@ -22,6 +23,7 @@ mod latency_effect;
 mod regression;
 mod surface;
 
+pub(crate) use bias::ModelBias;
 pub(crate) use contributions::{GroupGains, group_gains};
 pub(crate) use curve::ParityCurve;
 pub(crate) use gain::{gains_within, mean_effect_of};
@@ -29,7 +31,7 @@ use lagfair::trial::Attempts;
 use lagfair_stats::{self as stats, Estimate};
 pub(crate) use landscape::Landscape;
 pub(crate) use latency_effect::LatencyEffect;
-pub(crate) use surface::Surface;
+pub(crate) use surface::{Design, Surface};
 
 use crate::error::{Error, Result};
 use crate::measure::Measure;

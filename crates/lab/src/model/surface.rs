@@ -37,6 +37,9 @@ const HELP_TABLE_STEPS: usize = 200;
 const WINDOW_SHRINKAGE: f64 = 0.55;
 /// The window is at least this many times the square root of the pooled standard error.
 const WINDOW_PER_ROOT_ERROR: f64 = 3.0;
+/// A log's window is not kept wider than this merely to hold most of its rounds. Scores that are
+/// several times the local one would otherwise outweigh those near parity.
+const MAX_WINDOW_TO_HOLD_LOG: f64 = 1.0;
 /// The bases span the rounds that have at least this weight.
 const MIN_RELEVANCE_TO_COVER: f64 = 0.1;
 /// However few rounds that leaves, the bases span at least one part in this many of all the rounds.
@@ -45,6 +48,15 @@ const MAX_ZOOM: f64 = 20.0;
 const MAX_BEND_DISTANCE: f64 = 0.5;
 /// The slope of ease against help is taken to be at least this, so that it can be divided by.
 const MIN_SLOPE: f64 = 1e-3;
+
+/// How the conditions of the rounds were chosen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Design {
+    /// A search chose them, and will play nearer to parity if they lie far from it.
+    Search,
+    /// They come from a log, and may all lie far from parity.
+    Log,
+}
 
 #[derive(Debug, Clone, Copy)]
 struct Bases {
@@ -105,6 +117,7 @@ pub(crate) struct Surface {
     pub(crate) goal: Estimate,
     /// The bandwidth: a round whose effect is this far from the goal counts half.
     pub(crate) window: f64,
+    pub(crate) design: Design,
     bases: Bases,
     posterior: Posterior,
     /// Pairs of the most ease that any help up to a position adds, and that position.
@@ -114,12 +127,18 @@ pub(crate) struct Surface {
 impl Surface {
     /// Fits the surface around the curve on which the effect equals `goal`. If the residuals show a
     /// cliff, it is fitted again with a step there.
-    pub(crate) fn near_goal(observations: &[Observation], link: Link, goal: Estimate) -> Self {
-        let smooth = Self::fit(observations, link, goal, MIN_WINDOW, None);
+    pub(crate) fn near_goal(
+        observations: &[Observation],
+        link: Link,
+        goal: Estimate,
+        design: Design,
+    ) -> Self {
+        let fit = |cliff_ms| Self::fit(observations, link, goal, design, MIN_WINDOW, cliff_ms);
+        let smooth = fit(None);
         let Some(&rough_ms) = smooth.jumps(observations, cliff::CERTAIN).first() else {
             return smooth;
         };
-        let rough = Self::fit(observations, link, goal, MIN_WINDOW, Some(rough_ms));
+        let rough = fit(Some(rough_ms));
         let height =
             rough.expected_effect(rough_ms, 0.0) - rough.expected_effect(rough_ms - 1.0, 0.0);
         let cliff_ms =
@@ -129,7 +148,7 @@ impl Surface {
         if cliff_ms == rough_ms {
             return rough;
         }
-        Self::fit(observations, link, goal, MIN_WINDOW, Some(cliff_ms))
+        fit(Some(cliff_ms))
     }
 
     /// Returns the latencies at which the rounds hint at a jump that this surface does not follow.
@@ -144,7 +163,7 @@ impl Surface {
 
     /// Makes a rougher fit to every round, for effects far from the goal.
     pub(crate) fn overall(observations: &[Observation], link: Link) -> Self {
-        Self::fit(observations, link, Estimate::exact(0.0), FIRST_WINDOW, None)
+        Self::fit(observations, link, Estimate::exact(0.0), Design::Log, FIRST_WINDOW, None)
     }
 
     /// Returns the first latency after a sudden change of the score, if the rounds show one.
@@ -156,6 +175,7 @@ impl Surface {
         observations: &[Observation],
         link: Link,
         goal: Estimate,
+        design: Design,
         min_window: f64,
         cliff_ms: Option<f64>,
     ) -> Self {
@@ -178,7 +198,7 @@ impl Surface {
             let posterior = regression.step(&features, &relevance, &priors);
             step += 1;
             if step == STEPS {
-                return Self { link, goal, window, bases, posterior, help: Vec::new() }
+                return Self { link, goal, window, design, bases, posterior, help: Vec::new() }
                     .with_help_table();
             }
             for (distance, each) in distances.iter_mut().zip(observations) {
@@ -188,7 +208,8 @@ impl Surface {
                 }
             }
             let narrowest =
-                narrowest_window(observations, &distances, regression.pooled_error).max(min_window);
+                narrowest_window(observations, &distances, regression.pooled_error, design)
+                    .max(min_window);
             window = f64::max(window * WINDOW_SHRINKAGE, narrowest);
         }
     }
@@ -292,7 +313,12 @@ pub(super) fn bend_feature(distance: f64, window: f64) -> f64 {
 /// A round's bias grows with the square of its distance from the curve, so bias and noise balance
 /// when the window shrinks with the square root of the error. The window also stays at twice the
 /// median distance of the rounds that could show a slope, so that most of them count.
-fn narrowest_window(observations: &[Observation], distances: &[f64], pooled_error: f64) -> f64 {
+fn narrowest_window(
+    observations: &[Observation],
+    distances: &[f64],
+    pooled_error: f64,
+    design: Design,
+) -> f64 {
     let between_limits = observations
         .iter()
         .zip(distances)
@@ -301,8 +327,9 @@ fn narrowest_window(observations: &[Observation], distances: &[f64], pooled_erro
     if informative.is_empty() {
         return FIRST_WINDOW;
     }
-    f64::max(
-        WINDOW_PER_ROOT_ERROR * pooled_error.sqrt(),
-        2.0 * stats::quantile(&mut informative, 0.5),
-    )
+    let mut holding_most = 2.0 * stats::quantile(&mut informative, 0.5);
+    if design == Design::Log {
+        holding_most = holding_most.min(MAX_WINDOW_TO_HOLD_LOG);
+    }
+    f64::max(WINDOW_PER_ROOT_ERROR * pooled_error.sqrt(), holding_most)
 }

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::Calibration;
+use super::{Calibration, Row};
+use crate::model::ModelBias;
 
 /// A result whose score is known within this share, at 95%, is precise enough to ship.
 pub const USEFUL_MARGIN: f64 = 0.1;
@@ -64,16 +65,25 @@ impl Precision {
         }
     }
 
-    /// Takes the margin from a result's rows, and assumes that it shrinks with the square root of
-    /// the amount of play.
-    pub(crate) fn of_rows(calibration: &Calibration, rounds: usize, people: usize) -> Option<Self> {
+    /// Takes the margin from a result's rows. The part of it that is not `bias` is assumed to shrink
+    /// with the square root of the amount of play.
+    pub(crate) fn of_rows(
+        calibration: &Calibration,
+        bias: ModelBias,
+        rounds: usize,
+        people: usize,
+    ) -> Option<Self> {
         let limit_ms = calibration.reach.unreachable_from_ms.unwrap_or(f64::INFINITY);
-        let margins = calibration.rows[1..]
-            .iter()
-            .filter(|row| row.latency_ms < limit_ms)
-            .map(|row| row.intervals.compensated.margin() / calibration.goal);
-        let margin = margins.reduce(f64::max).filter(|margin| margin.is_finite())?;
-        Some(Self::of_log(|times| margin / times.sqrt(), rounds, people))
+        let margin_of = |row: &Row, times: f64| {
+            let margin = row.intervals.compensated.margin() / calibration.goal;
+            let lasting = bias.at(row.latency_ms).min(margin);
+            lasting + (margin - lasting) / times.sqrt()
+        };
+        let widest_with = |times: f64| {
+            let rows = calibration.rows[1..].iter().filter(|row| row.latency_ms < limit_ms);
+            rows.map(|row| margin_of(row, times)).reduce(f64::max).unwrap_or(f64::INFINITY)
+        };
+        widest_with(1.0).is_finite().then(|| Self::of_log(widest_with, rounds, people))
     }
 }
 

@@ -9,6 +9,7 @@ mod attributes;
 #[path = "../../benches/honesty/games.rs"]
 mod awkward;
 mod choices;
+mod grids;
 mod limits;
 mod logs;
 mod output;
