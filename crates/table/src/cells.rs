@@ -5,6 +5,8 @@
 pub(crate) struct PossibleSummary {
     pub row: usize,
     pub word: &'static str,
+    /// Whether the word is a usual name, such as Max, and is not just below another summary.
+    pub may_be_name: bool,
 }
 
 /// The text of the chosen cells in each complete row.

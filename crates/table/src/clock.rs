@@ -8,6 +8,38 @@ use crate::number::DIGITS_PER_GROUP;
 /// A time that may be stretched is refused if it is over this many times as long as any other.
 const MAX_RATIO: f64 = 10.0;
 
+/// How a column's heading says that its times are written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ClockForm {
+    /// The heading has `h:mm`, or the like.
+    HoursAndMinutes,
+    /// The heading has `mm:ss`, or the like.
+    MinutesAndSeconds,
+    /// The heading has all three fields, or none.
+    Any,
+}
+
+impl ClockForm {
+    pub fn of_heading(heading: &str) -> Self {
+        let lowercase = heading.to_lowercase();
+        match (lowercase.contains("h:m"), lowercase.contains("m:s")) {
+            (true, false) => Self::HoursAndMinutes,
+            (false, true) => Self::MinutesAndSeconds,
+            _ => Self::Any,
+        }
+    }
+
+    /// Rewrites a time in this form as a number of seconds.
+    pub fn seconds_of(self, cell: &[u8]) -> Option<String> {
+        let colons = cell.iter().filter(|&&byte| byte == b':').count();
+        if self == Self::HoursAndMinutes && colons == 1 {
+            // Minutes with a fraction, such as `1:16.5`, are refused.
+            return time_as_seconds(&[cell, b":00"].concat()).filter(|text| !text.contains(':'));
+        }
+        time_as_seconds(cell)
+    }
+}
+
 /// Rewrites a time such as `1:16` or `1:02:03,5` as a number of seconds, with the same decimal mark.
 pub(crate) fn time_as_seconds(cell: &[u8]) -> Option<String> {
     if !cell.contains(&b':') {
@@ -53,8 +85,7 @@ pub(crate) fn check_none_is_stretched(
         rows.partition(|(line, _)| cells.doubtful_time_lines.binary_search(line).is_ok());
     let longest_other = others.iter().map(|&(_, time)| time).fold(0.0, f64::max);
     let heading = header.heading(column);
-    let lowercase = heading.to_lowercase();
-    let has_no_hours = lowercase.contains("m:s") && !lowercase.contains("h:m");
+    let has_no_hours = ClockForm::of_heading(&heading) == ClockForm::MinutesAndSeconds;
 
     let is_stretched =
         |time: f64| has_no_hours || (longest_other > 0.0 && time > MAX_RATIO * longest_other);

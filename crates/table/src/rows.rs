@@ -5,8 +5,8 @@ use std::io::Read;
 use csv::ByteRecord;
 use smallvec::SmallVec;
 
-use crate::cells::{Cells, PossibleSummary};
-use crate::clock::{may_be_stretched, time_as_seconds};
+use crate::cells::Cells;
+use crate::clock::{ClockForm, may_be_stretched, time_as_seconds};
 use crate::column::Column;
 use crate::error::{Problem, ReadError};
 use crate::filter::Pattern;
@@ -38,6 +38,8 @@ pub(crate) struct RowReader<'a, R> {
     header_record: Option<ByteRecord>,
     incomplete_rows: IncompleteRows,
     summaries: SummarySpotter,
+    /// How each chosen column's heading says that its times are written.
+    clock_forms: Vec<ClockForm>,
     has_returned_a_part: bool,
     has_filtered_out_a_row: bool,
 }
@@ -65,6 +67,9 @@ impl<'a, R: Read> RowReader<'a, R> {
             header_record: None,
             incomplete_rows: IncompleteRows::default(),
             summaries: SummarySpotter::default(),
+            clock_forms: (0..columns.len())
+                .map(|column| ClockForm::of_heading(&header.heading(column)))
+                .collect(),
             has_returned_a_part: false,
             has_filtered_out_a_row: false,
         }
@@ -135,7 +140,7 @@ impl<'a, R: Read> RowReader<'a, R> {
             || record.len() != self.header.headings.len()
             || first_cell.is_empty()
             || first_cell[0] == b'#'
-            || self.summaries.word(first_cell, line).is_some()
+            || SummarySpotter::could_start_summary(first_cell)
         {
             return false;
         }
@@ -185,9 +190,8 @@ impl<'a, R: Read> RowReader<'a, R> {
             columns.clone().find(|&column| self.lacks_value(column, cells[column]));
 
         // A "Total" row with a gap or a word is certainly a summary. Others are judged later.
-        let summary = self.summaries.word(first_cell, line);
-        if summary.is_some() {
-            self.summaries.add(line);
+        let summary = self.summaries.spot(first_cell, line, part.row_count());
+        if summary.is_some_and(|summary| !summary.may_be_name) {
             let has_word = columns.clone().any(|column| self.lacks_number(column, cells[column]));
             if incomplete_column.is_some() || has_word {
                 return Ok(());
@@ -208,14 +212,12 @@ impl<'a, R: Read> RowReader<'a, R> {
         if ends_at_chosen_cell && all_cells.len() < self.header.headings.len() {
             self.incomplete_rows.add_short_row(line);
         }
-        if let Some(word) = summary {
-            part.possible_summaries.push(PossibleSummary { row: part.row_count(), word });
-        }
-        for (column, cell) in self.columns.iter().zip(cells) {
+        part.possible_summaries.extend(summary);
+        for ((column, cell), &form) in self.columns.iter().zip(cells).zip(&self.clock_forms) {
             if column.is_numeric() && column.allows_gaps && is_missing(cell) {
                 part.push_cell(b"0");
             } else if column.allows_times
-                && let Some(seconds) = time_as_seconds(cell)
+                && let Some(seconds) = form.seconds_of(cell)
             {
                 part.doubtful_time_lines.extend(may_be_stretched(cell).then_some(line));
                 part.push_cell(seconds.as_bytes());

@@ -43,6 +43,8 @@ pub struct Table {
     labels: Vec<Labels>,
     /// The optional columns that were left empty for a few cells, each with the line of the first.
     spoiled_columns: Vec<(usize, u64)>,
+    /// The lines that were left out as summaries, although their numbers did not confirm it.
+    doubtful_summary_lines: Vec<u64>,
     /// This keeps the text of the cells only if a column of text was asked for.
     cells: Cells,
 }
@@ -150,7 +152,7 @@ impl Table {
         columns: &[Column],
         decimal: Option<Decimal>,
     ) -> Result<Self, ReadError> {
-        summary::remove_summary_rows(&mut cells, header, columns);
+        let doubtful_summary_lines = summary::remove_summary_rows(&mut cells, header, columns);
         check_cells_agree(&cells, header, columns)?;
         let decimal = match decimal {
             Some(decimal) => decimal,
@@ -190,6 +192,7 @@ impl Table {
             largest_percentages,
             labels,
             spoiled_columns,
+            doubtful_summary_lines,
             cells,
         })
     }
@@ -282,8 +285,8 @@ impl Table {
         }
     }
 
-    /// Returns what to tell the user about the rows that were left out for lacking a value, and about
-    /// any optional column that was left out for a few such rows.
+    /// Returns what to tell the user about the rows that were left out for lacking a value or as
+    /// doubtful summaries, and about any optional column that was left out for a few gaps.
     #[must_use]
     pub fn omissions(&self) -> Option<String> {
         let file = &self.file;
@@ -293,6 +296,12 @@ impl Table {
             let rows = if count == 1 { "row" } else { "rows" };
             sentences.push(format!(
                 "{file}: left out {count} {rows} with a missing value, from line {first_line}."
+            ));
+        }
+        for line in &self.doubtful_summary_lines {
+            sentences.push(format!(
+                "{file}: left out line {line}, which is named like a summary and ends the table. \
+                 If it is data, move it up."
             ));
         }
         for &(column, line) in &self.spoiled_columns {

@@ -210,6 +210,9 @@ fn summaries_are_left_out_under_their_usual_names() {
         "Avg,50,6\nSTDEV.S,50,3\nSEM,29,2\nN,3,3\n",
         "Median,50,6\n",
         "Mean,50,6\n\nSD,50,3\n",
+        "SD,50,3\nMean,50,6\n",
+        "N,3,3\nMin,0,3\nMax,100,9\nMean,50,6\n",
+        "M,50,6\nSD,50,3\nMdn,50,6\n",
         "All Average,50,6\nGrand Average,50,6\n",
     ] {
         let text = format!("player,lag_ms,score\n{rows}{summaries}");
@@ -220,6 +223,46 @@ fn summaries_are_left_out_under_their_usual_names() {
     // Below somebody's total, Max is a person who has several rows.
     let with_max = format!("player,lag_ms,score\n{rows}Total,150,18\nMax,0,8\nMax,100,5\n");
     assert_eq!(read_as(with_max.as_bytes(), None).unwrap().numbers(2), [9.0, 6.0, 3.0, 8.0, 5.0]);
+}
+
+#[test]
+fn people_whose_names_look_like_summaries_keep_their_rows() {
+    for (rows, scores) in [
+        // The total includes Max's row, so that row is data.
+        ("a,0,9\nb,100,6\nMax,50,3\nTotal,150,18\n", &[9.0, 6.0, 3.0][..]),
+        // M's row equals the mean by chance.
+        ("a,0,9\nb,100,3\nM,50,6\nN,0,2\n", &[9.0, 3.0, 6.0, 2.0]),
+        ("Max,0,9\na,100,6\nMax,50,3\nMean,50,6\n", &[9.0, 6.0, 3.0]),
+    ] {
+        let table = read_as(format!("player,lag_ms,score\n{rows}").as_bytes(), None).unwrap();
+        assert_eq!(table.numbers(2), scores, "{rows}");
+        assert_eq!(table.omissions(), None, "{rows}");
+    }
+    assert!(error_of("player,lag_ms,score\na,0,9\nMax,50,lots\n").contains("line 3"));
+}
+
+#[test]
+fn a_last_row_that_is_left_out_for_its_name_alone_is_reported() {
+    let omissions = |last_row: &str| {
+        let text = format!("player,lag_ms,score\na,0,9\nb,100,8\nc,20,1\n{last_row}\n");
+        let table = read_as(text.as_bytes(), None).unwrap();
+        assert_eq!(table.numbers(2), [9.0, 8.0, 1.0]);
+        table.omissions()
+    };
+    assert_eq!(omissions("Median,20,8"), None);
+    for last_row in ["Median,100,2", "Below Average,100,2"] {
+        assert!(omissions(last_row).unwrap().contains("left out line 5"), "{last_row}");
+    }
+}
+
+#[test]
+fn a_time_with_two_fields_is_read_as_its_heading_says() {
+    for (heading, seconds) in [("Time (h:mm)", 4560.0), ("Time (mm:ss)", 76.0), ("Time", 76.0)] {
+        let text = format!("player,{heading}\na,1:16\nb,0:01:05\n");
+        let columns = [Column::number([heading]).with_times()];
+        let table = Table::read("log.csv", text.as_bytes(), &columns, None).unwrap();
+        assert_eq!(table.numbers(0), [seconds, 65.0], "{heading}");
+    }
 }
 
 #[test]
