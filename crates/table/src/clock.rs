@@ -22,7 +22,10 @@ pub(crate) enum ClockForm {
 impl ClockForm {
     pub fn of_heading(heading: &str) -> Self {
         let lowercase = heading.to_lowercase();
-        match (lowercase.contains("h:m"), lowercase.contains("m:s")) {
+        let has_any = |spellings: [&str; 4]| spellings.iter().any(|each| lowercase.contains(each));
+        let has_hours = has_any(["h:m", "hr:m", "hrs:m", "hours:m"]);
+        let has_seconds = has_any(["m:s", "min:s", "mins:s", "minutes:s"]);
+        match (has_hours, has_seconds) {
             (true, false) => Self::HoursAndMinutes,
             (false, true) => Self::MinutesAndSeconds,
             _ => Self::Any,

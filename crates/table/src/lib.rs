@@ -32,6 +32,7 @@ mod options;
 mod percentages;
 mod quotes;
 mod rows;
+mod statistic;
 mod summary;
 mod table;
 mod text;

@@ -211,6 +211,8 @@ fn summaries_are_left_out_under_their_usual_names() {
         "Median,50,6\n",
         "Mean,50,6\n\nSD,50,3\n",
         "SD,50,3\nMean,50,6\n",
+        "SD,50,3\nM,50,6\n",
+        "Min,0,3\nMax,100,9\nMedian,50,6\n",
         "N,3,3\nMin,0,3\nMax,100,9\nMean,50,6\n",
         "M,50,6\nSD,50,3\nMdn,50,6\n",
         "All Average,50,6\nGrand Average,50,6\n",
@@ -232,6 +234,17 @@ fn people_whose_names_look_like_summaries_keep_their_rows() {
         ("a,0,9\nb,100,6\nMax,50,3\nTotal,150,18\n", &[9.0, 6.0, 3.0][..]),
         // M's row equals the mean by chance.
         ("a,0,9\nb,100,3\nM,50,6\nN,0,2\n", &[9.0, 3.0, 6.0, 2.0]),
+        ("a,0,9\nMax,100,3\nMean,50,6\nMin,0,3\nMax,100,9\nRange,100,6\n", &[9.0, 3.0]),
+        (
+            "a,0,9\nMax,0,3\nM,0,6\nSD,0,4.2\na,50,5\nMax,50,1\nM,50,3\nSD,0,2.8\n",
+            &[9.0, 3.0, 5.0, 1.0],
+        ),
+        (
+            "a,0,9\na,50,3\na Mean,25,6\na SD,35,4\nMin,0,5\nMin,50,1\nMin Mean,25,3\n",
+            &[9.0, 3.0, 5.0, 1.0],
+        ),
+        ("a,50,9\nb,50,3\nMean,50,6\nSD,50,4.2\na,0,5\n", &[9.0, 3.0, 5.0]),
+        ("Mean,50,6\nSD,71,4\na,0,9\nN,100,3\n", &[9.0, 3.0]),
         ("Max,0,9\na,100,6\nMax,50,3\nMean,50,6\n", &[9.0, 6.0, 3.0]),
     ] {
         let table = read_as(format!("player,lag_ms,score\n{rows}").as_bytes(), None).unwrap();
