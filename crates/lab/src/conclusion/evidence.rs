@@ -56,23 +56,28 @@ pub(crate) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub(crate) fn new(surface: &'a Surface, observations: &'a [Observation], max_ms: f64) -> Self {
-        let bias = match surface.design {
-            Design::Search => ModelBias::NONE,
-            Design::Log => ModelBias::of(surface, observations, max_ms),
-        };
-        Self {
+        let mut evidence = Self {
             surface,
             observations,
             max_ms,
             played_ms: played_latencies(observations),
             late_start: None,
             trusts_surface: true,
-            bias,
+            bias: ModelBias::NONE,
             unhelped: LatencyEffect::unhelped(observations, surface.link),
             at_limit: LatencyEffect::at_limit(observations, surface.link),
             landscape: OnceCell::new(),
             has_peak: OnceCell::new(),
+        };
+        if surface.design == Design::Log {
+            // Only the landscape describes the rounds that lie far from parity.
+            let ease_of = |each: &Observation| {
+                let effect = evidence.landscape().expected_effect(each.latency_ms, each.position);
+                surface.link.sign * (effect - surface.goal.value)
+            };
+            evidence.bias = ModelBias::of(observations, max_ms, ease_of);
         }
+        evidence
     }
 
     pub(crate) fn landscape(&self) -> &Landscape {

@@ -92,6 +92,11 @@ impl Guided {
         self.bias.widen(noise, latency_ms)
     }
 
+    /// Returns the widest [`margin`](Self::margin) at these latencies.
+    pub(crate) fn widest_margin(&self, latencies_ms: &[f64], times: f64) -> f64 {
+        latencies_ms.iter().map(|&ms| self.margin(ms, times)).fold(0.0, f64::max)
+    }
+
     /// Returns the standard error of the curve, with `times` as many players.
     fn help_error(&self, latency_ms: f64, times: f64) -> f64 {
         let error = |fit: &Fit| {

@@ -1,4 +1,6 @@
 //! Calibrating from a shipped game's own rounds, in which each player has about one latency.
+//!
+//! The same method serves for a playtest in which everyone played one curve.
 
 use lagfair_fit::Prior;
 use lagfair_report::numbers::percent;
@@ -30,6 +32,10 @@ const NOTABLE_SKILL_GAP: f64 = 0.05;
 const LOCAL_SAMPLE: usize = 50_000;
 /// The end of the curve is rounded up to a multiple of this.
 const CURVE_END_STEP_MS: f64 = 5.0;
+
+const ONE_CURVE_NOTE: &str = "Each latency was played with only one amount of help. So the rounds \
+    show how that help did, but not how to change it, and the scores with any other help or with \
+    none are a guess. To improve the curve, add rounds with more and less help.";
 
 impl RoundLog {
     /// Returns true if players differ in latency far more than each one's own rounds do.
@@ -83,11 +89,20 @@ fn mean_latency_ms(own: &[LoggedRound]) -> f64 {
     stats::average(own.iter().map(|round| round.latency_ms))
 }
 
+/// What is known of the help in a log's rounds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum PlayedHelp {
+    MayVary,
+    /// It is a playtest's, and had only one amount at each latency.
+    OneCurve,
+}
+
 /// Fits a prepared log with the guided model alone, which stays quick for millions of rounds.
 pub(super) fn calibrate(
     mut log: RoundLog,
     measure: &Measure,
     options: &LogOptions,
+    played_help: PlayedHelp,
 ) -> Result<Calibration> {
     if !options.keep_outliers {
         outliers::leave_out_impossible_scores(&mut log);
@@ -98,14 +113,29 @@ pub(super) fn calibrate(
         Placement::new(&log, axes, MAX_EXTRAPOLATION, options.prior_profile(), options)?;
     let link = Link::new(measure, &local_means(&log))?;
     let (prior, starting_point) = guide::prior(&placement, options, max_ms).unzip();
-    let prior = prior.unwrap_or_else(|| Prior::steady_rise(max_ms));
+    let only_curve =
+        (played_help == PlayedHelp::OneCurve).then(|| guide::as_played(&log, &placement));
+    let prior = prior.or(only_curve.clone()).unwrap_or_else(|| Prior::steady_rise(max_ms));
 
     let observations = log.each_observation(|round| placement.position_of(&log, round));
     let comparing =
         if log.is_from_field { Comparing::AcrossPlayers } else { Comparing::WithinPlayers };
-    let guided = Guided::fit(observations, measure, &prior, comparing, max_ms);
-    let Assessment { note, cannot_tell } = check_assumptions(&log, &guided, max_ms);
-    let row_latencies_ms = round_latencies(max_ms, TABLE_ROWS);
+    let fit_prior = only_curve.as_ref().unwrap_or(&prior);
+    let mut guided = Guided::fit(observations, measure, fit_prior, comparing, max_ms);
+    let Assessment { note, cannot_tell } = match played_help {
+        PlayedHelp::MayVary => check_assumptions(&log, &guided, max_ms),
+        PlayedHelp::OneCurve => {
+            // Such rounds cannot show that it is the help that does harm.
+            guided.is_reversed = false;
+            Assessment { note: Some(ONE_CURVE_NOTE.to_owned()), cannot_tell: false }
+        }
+    };
+    let row_latencies_ms = match played_help {
+        PlayedHelp::MayVary => round_latencies(max_ms, TABLE_ROWS),
+        PlayedHelp::OneCurve => {
+            Levels::of_latencies(log.sample().map(|round| round.latency_ms)).rows_up_to(max_ms)
+        }
+    };
     let fitted = GuidedLog {
         log: &log,
         options,
@@ -116,17 +146,16 @@ pub(super) fn calibrate(
         starting_point,
         row_latencies_ms: &row_latencies_ms,
         local_score: link.local,
+        only_curve: only_curve.as_ref(),
         goal: options.target.map_or(0.0, |target| link.sign * link.effect_of(target).value),
     };
     let mut calibration = fitted.conclude(cannot_tell)?;
-    // More of the same rounds would not mend what keeps such a log from telling.
-    calibration.precision = calibration.precision.filter(|_| !cannot_tell);
     calibration.comparisons.extend(scores_as_played(&log, measure, link.local, &row_latencies_ms));
     calibration.notes.extend(note);
     let is_unhelped_at_high_latency = |round: &LoggedRound| {
         round.latency_ms >= max_ms / 2.0 && placement.position_of(&log, round) <= 0.0
     };
-    if !log.sample().any(is_unhelped_at_high_latency) {
+    if played_help == PlayedHelp::MayVary && !log.sample().any(is_unhelped_at_high_latency) {
         let note = "Nobody played the higher latencies without help, so those scores are only a \
             rough extrapolation.";
         calibration.notes.push(note.to_owned());

@@ -3,8 +3,8 @@
 use lagfair::Profile;
 use lagfair_fit::Prior;
 
-use super::LogOptions;
 use super::placement::{MAX_PRIOR_MS, Placement};
+use super::{LogOptions, RoundLog};
 use crate::result::StartingPoint;
 
 /// An earlier curve is read at every this many ms.
@@ -22,6 +22,16 @@ pub(super) fn curve_of(
     };
     let points = (0..=MAX_PRIOR_MS.max(max_ms) as u32).step_by(STEP_MS).map(point);
     Some(Prior::curve(points.collect::<Option<_>>()?)).filter(|prior| prior.help(max_ms) > 0.0)
+}
+
+/// Returns the curve that a log's rounds played, where each latency had one amount of help.
+pub(super) fn as_played(log: &RoundLog, placement: &Placement) -> Prior {
+    let lagged = log.sample().filter(|round| round.latency_ms > 0.0);
+    let mut points: Vec<(f64, f64)> =
+        lagged.map(|round| (round.latency_ms, placement.position_of(log, round))).collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points.dedup_by_key(|point| point.0);
+    Prior::curve(points)
 }
 
 /// Returns the best prior that there is, and where it comes from.

@@ -2,6 +2,8 @@
 
 use lagfair_stats as stats;
 
+use crate::latencies::{TABLE_ROWS, round_latencies};
+
 /// With more distinct latencies than this, they were measured rather than set.
 const MAX_SET_LATENCIES: usize = 12;
 /// Measured latencies are put into this many bins.
@@ -43,6 +45,16 @@ impl Levels {
         let in_bins = all.chunk_by(|a, b| bin_of(a) == bin_of(b));
         let means = in_bins.map(|bin| stats::average(bin.iter().copied())).collect();
         Self { tops, means, is_binned: true }
+    }
+
+    /// Returns the latencies of a result's table: those that were played if they are few, or else
+    /// round ones.
+    pub(super) fn rows_up_to(self, max_ms: f64) -> Vec<f64> {
+        let mut latencies_ms =
+            if self.is_binned { round_latencies(max_ms, TABLE_ROWS) } else { self.means };
+        latencies_ms.retain(|&latency_ms| latency_ms < max_ms);
+        latencies_ms.push(max_ms);
+        latencies_ms
     }
 
     /// Returns the number of levels, with the one for zero.

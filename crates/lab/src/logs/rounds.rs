@@ -5,6 +5,7 @@ use lagfair_fit::Prior;
 use lagfair_stats::{self as stats, Estimate};
 
 use super::axes::Axis;
+use super::field::PlayedHelp;
 use super::levels::Levels;
 use super::placement::Placement;
 use super::with_prior::{AT_LIMIT, GuidedLog, MAX_EXTRAPOLATION};
@@ -12,13 +13,14 @@ use super::{LogOptions, RoundLog, axes, field, guide, observed, outliers};
 use crate::conclusion::Evidence;
 use crate::error::Result;
 use crate::guided::{Comparing, Guided};
-use crate::latencies::{TABLE_ROWS, round_latencies};
 use crate::measure::Measure;
 use crate::model::{Design, Link, Observation, Surface};
 use crate::result::{Calibration, FittedCurve, Precision, Series, Subject};
 
 /// With fewer players than this, they are not split into a weaker and a stronger half.
 const MIN_PLAYERS_TO_SPLIT: usize = 6;
+/// Amounts of help that differ by no more than this share of the most that was played count as one.
+const MAX_UNVARIED_HELP: f64 = 0.05;
 /// The flexible models would take too long over a larger log than this.
 const MAX_FLEXIBLE_ROUNDS: usize = 1_500_000;
 
@@ -35,7 +37,7 @@ pub fn calibrate_rounds(mut log: RoundLog, options: &LogOptions) -> Result<Calib
     measure.check_target(options.target)?;
     log.prepare(options)?;
     if log.is_from_field || log.rounds.len() > MAX_FLEXIBLE_ROUNDS {
-        return field::calibrate(log, &measure, options);
+        return field::calibrate(log, &measure, options, PlayedHelp::MayVary);
     }
     let max_ms = log.max_ms(options)?;
     let mut observations = log.observations();
@@ -45,12 +47,17 @@ pub fn calibrate_rounds(mut log: RoundLog, options: &LogOptions) -> Result<Calib
         observation.position = played.position_of(&log, round);
     }
     outliers::handle_wild_scores(&mut log, &mut observations, !options.keep_outliers);
+    if help_follows_latency(&observations) {
+        // The flexible models would see the two cancel, and conclude that neither does anything.
+        return field::calibrate(log, &measure, options, PlayedHelp::OneCurve);
+    }
 
     let link = Link::new(&measure, &observations)?;
     let goal = options.target.map_or(Estimate::exact(0.0), |target| link.effect_of(target));
     let surface = Surface::near_goal(&observations, link, goal, Design::Log);
     let evidence = Evidence::new(&surface, &observations, max_ms).cross_check();
-    let row_latencies_ms = row_latencies_ms(&observations, max_ms);
+    let row_latencies_ms =
+        Levels::of_latencies(observations.iter().map(|each| each.latency_ms)).rows_up_to(max_ms);
     let expects_help = log.scales.iter().any(|scale| scale.declared.is_some());
     let flexible = FlexibleFit {
         curve: evidence.curve(&played.range, &row_latencies_ms, expects_help)?,
@@ -71,6 +78,20 @@ pub fn calibrate_rounds(mut log: RoundLog, options: &LogOptions) -> Result<Calib
     calibration.notes.append(&mut log.notes);
     calibration.trials = observations.len();
     Ok(calibration)
+}
+
+/// Returns true if help only ever rose with the latency, as it does when everyone plays one curve.
+/// The rounds alone cannot then tell the effect of one from that of the other.
+fn help_follows_latency(observations: &[Observation]) -> bool {
+    let mut conditions: Vec<(f64, f64)> =
+        observations.iter().map(|each| (each.latency_ms, each.position)).collect();
+    // Within a latency the most help comes first, so that any variation there shows as a fall.
+    conditions.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    let mut most = f64::NEG_INFINITY;
+    conditions.iter().all(|&(_, position)| {
+        most = most.max(position);
+        most - position <= MAX_UNVARIED_HELP
+    })
 }
 
 /// A log, and what the models that assume least make of it.
@@ -118,7 +139,7 @@ impl FlexibleFit<'_> {
             let rounds = observations.iter().copied();
             let guided = Guided::fit(rounds, measure, &prior, Comparing::WithinPlayers, max_ms)
                 .with_bias(self.evidence.bias);
-            let margin_with = |times: f64| guided.margin(max_ms, times);
+            let margin_with = |times: f64| guided.widest_margin(self.row_latencies_ms, times);
             Some(Precision::of_log(margin_with, observations.len(), people))
         }
         .filter(|precision| precision.margin.is_some_and(f64::is_finite));
@@ -170,22 +191,13 @@ impl FlexibleFit<'_> {
             starting_point,
             row_latencies_ms,
             local_score: self.curve.local_score,
+            only_curve: None,
             goal: 0.0,
         };
         let mut calibration = fitted.conclude(false)?;
         calibration.by_skill = by_skill(&observations, measure, &calibration).unwrap_or_default();
         Ok(Some(calibration))
     }
-}
-
-/// Returns the latencies of the table: those that were played if they are few, or else round ones.
-fn row_latencies_ms(observations: &[Observation], max_ms: f64) -> Vec<f64> {
-    let levels = Levels::of_latencies(observations.iter().map(|each| each.latency_ms));
-    let mut latencies_ms =
-        if levels.is_binned { round_latencies(max_ms, TABLE_ROWS) } else { levels.means };
-    latencies_ms.retain(|&latency_ms| latency_ms < max_ms);
-    latencies_ms.push(max_ms);
-    latencies_ms
 }
 
 /// Fits each half of the players on its own, and reads off its score on everyone's curve.

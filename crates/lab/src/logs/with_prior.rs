@@ -2,7 +2,7 @@
 //! little.
 
 use lagfair_fit::Prior;
-use lagfair_stats::Estimate;
+use lagfair_stats::{Estimate, Z_95};
 
 use super::placement::{MAX_PRIOR_MS, Placement};
 use super::{LogOptions, RoundLog, guide};
@@ -10,7 +10,9 @@ use crate::error::{Error, Result};
 use crate::guided::Guided;
 use crate::latencies::{CURVE_STEPS, round_latencies};
 use crate::measure::Measure;
-use crate::result::{Calibration, CurvePoint, FittedCurve, Precision, StartingPoint, Subject};
+use crate::result::{
+    Calibration, CurvePoint, FittedCurve, Precision, STRETCH_TOLERANCE, StartingPoint, Subject,
+};
 
 /// The curve may go this many times as far as the help that people played or that was believed.
 pub(super) const MAX_EXTRAPOLATION: f64 = 2.5;
@@ -18,6 +20,8 @@ pub(super) const MAX_EXTRAPOLATION: f64 = 2.5;
 const MIN_SHARE_FROM_ROUNDS: f64 = 0.4;
 /// Rounds within this share of the most help count as played at the limit.
 pub(super) const AT_LIMIT: f64 = 0.98;
+/// Two curves count as one if they differ by no more than this share of the help at the top.
+const SAME_HELP: f64 = 0.03;
 
 /// A log, and its guided fit.
 pub(super) struct GuidedLog<'a> {
@@ -30,6 +34,8 @@ pub(super) struct GuidedLog<'a> {
     pub(super) starting_point: Option<StartingPoint>,
     pub(super) row_latencies_ms: &'a [f64],
     pub(super) local_score: Estimate,
+    /// The curve that everyone played, if each latency had only one amount of help.
+    pub(super) only_curve: Option<&'a Prior>,
     /// The ease to aim for.
     pub(super) goal: f64,
 }
@@ -67,10 +73,20 @@ impl GuidedLog<'_> {
             let score = guided.score_with(self.max_ms(), own.help(self.max_ms()));
             !(score.low..=score.high).contains(&curve.goal)
         };
-        let kept = own.filter(|own| cannot_tell || (says_little && !is_refuted(own)));
-        if let Some(own) = &kept {
-            self.show_kept(own, &mut curve);
-        } else {
+        let mut cannot_tell = cannot_tell;
+        let kept = match self.only_curve {
+            None => own.filter(|own| cannot_tell || (says_little && !is_refuted(own))),
+            // Such rounds can show whether their curve is right, but not how far to change it.
+            Some(played) => {
+                cannot_tell |= self.clearly_misses(played);
+                own.filter(|own| cannot_tell || self.is_same_curve(own, played))
+            }
+        };
+        let shown = kept.as_ref().or(self.only_curve);
+        if let Some(shown) = shown {
+            self.show_kept(shown, &mut curve);
+        }
+        if kept.is_none() {
             curve.tail = self.tail(&curve);
         }
         if cannot_tell || kept.is_some() {
@@ -90,16 +106,48 @@ impl GuidedLog<'_> {
         if kept.is_some() {
             calibration.keep(&options.profile);
         }
-        let margin_with = |times: f64| {
-            self.row_latencies_ms.iter().map(|&ms| guided.margin(ms, times)).fold(0.0, f64::max)
-        };
+        // The model aims its own curve at the goal, but a curve that is kept may lie to one side.
+        let kept_miss = shown.map_or(0.0, |shown| self.largest_miss(shown));
+        let widening = (kept_miss / guided.widest_margin(self.row_latencies_ms, 1.0)).max(1.0);
+        let margin_with =
+            |times: f64| widening * guided.widest_margin(self.row_latencies_ms, times);
         calibration.precision =
             Some(Precision::of_log(margin_with, log.rounds.len(), log.by_player().count()));
+        // More of the same rounds would not mend what keeps a log from telling.
+        calibration.precision = calibration.precision.filter(|_| !cannot_tell);
         calibration.starting_point = self.starting_point;
         Ok(calibration)
     }
 
-    /// Makes the points describe the curve that the user already has.
+    /// Returns true if, in any row, the score with this curve clearly differs from the goal.
+    fn clearly_misses(&self, curve: &Prior) -> bool {
+        let fit = &self.guided.by_score;
+        self.row_latencies_ms.iter().any(|&latency_ms| {
+            let position = curve.help(latency_ms);
+            let offset = (fit.ease(latency_ms, position) - self.goal).abs();
+            offset > STRETCH_TOLERANCE.max(Z_95 * fit.ease_error(latency_ms, position))
+        })
+    }
+
+    /// Returns true if two curves give about the same help at every latency that was played.
+    fn is_same_curve(&self, first: &Prior, second: &Prior) -> bool {
+        let allowed = SAME_HELP * second.help(self.max_ms());
+        let is_close = |ms: f64| (first.help(ms) - second.help(ms)).abs() <= allowed;
+        self.log.sample().all(|round| is_close(round.latency_ms))
+    }
+
+    /// Returns how far from the goal the ease with this curve may be in any row, at 95%.
+    fn largest_miss(&self, curve: &Prior) -> f64 {
+        let fit = &self.guided.by_score;
+        let miss = |&latency_ms: &f64| {
+            let position = curve.help(latency_ms);
+            let offset = (fit.ease(latency_ms, position) - self.goal).abs();
+            offset + Z_95 * fit.ease_error(latency_ms, position)
+        };
+        self.row_latencies_ms.iter().map(miss).fold(0.0, f64::max)
+    }
+
+    /// Makes the points describe a curve that is kept as it was.
     fn show_kept(&self, own: &Prior, curve: &mut FittedCurve) {
         for point in &mut curve.points[1..] {
             let position = own.help(point.latency_ms);

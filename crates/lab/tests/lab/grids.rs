@@ -71,10 +71,45 @@ fn the_margin_holds_on_a_wide_grid_with_few_players_and_with_many() {
     }
 }
 
+/// Returns about the gap that restores the score.
+fn right_gap(latency_ms: f64) -> f64 {
+    let mut gaps = (100..240).map(|hundredths| f64::from(hundredths) / 100.0);
+    gaps.find(|&gap| mean_score(latency_ms, gap) >= mean_score(0.0, 1.0)).unwrap()
+}
+
+#[test]
+fn rounds_that_all_played_the_right_curve_keep_its_help() {
+    let same = PROFILE.replace(
+        "[150, 1.5]",
+        &[50.0, 100.0, 150.0].map(|ms| format!("[{ms}, {}]", right_gap(ms))).join(", "),
+    );
+    for profile in ["version = 1", &same] {
+        for seed in 0..4 {
+            let result = playtest(60, |latency_ms| [right_gap(latency_ms); 4], profile, seed);
+            assert_eq!(result.unchanged, profile == same);
+            let gap = result.profile().groups()[0].value_at(150.0, &|_| None);
+            assert!((gap - right_gap(150.0)).abs() < 0.01, "seed {seed} gives {gap}");
+            assert!(result.notes.iter().any(|note| note.contains("only one amount of help")));
+        }
+    }
+}
+
+#[test]
+fn rounds_that_all_had_too_much_help_claim_no_precision() {
+    for spread in [0.0, 0.1] {
+        let too_wide = |latency_ms| {
+            [-1.0, 0.0, 0.0, 1.0].map(|side| 1.35 * right_gap(latency_ms) * (1.0 + side * spread))
+        };
+        let result = playtest(60, too_wide, "version = 1", 0);
+        let margin = result.precision.and_then(|precision| precision.margin);
+        assert!(margin.is_none_or(|margin| margin > 0.3), "{margin:?}");
+    }
+}
+
 #[test]
 fn more_rounds_are_promised_to_be_enough_only_if_they_lie_near_parity() {
     let near_parity = |latency_ms: f64| {
-        let right = 1.0 + 0.45 * (latency_ms / 150.0).powf(1.5);
+        let right = right_gap(latency_ms);
         [0.94, 0.98, 1.02, 1.06].map(|share| right * share)
     };
     for profile in ["version = 1", PROFILE] {

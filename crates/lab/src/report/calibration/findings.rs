@@ -110,8 +110,8 @@ pub(crate) fn precision(calibration: &Calibration) -> Option<String> {
     let known = format!("The score with help is known within {}", percent(margin));
     Some(if !is_attainable {
         format!(
-            "{known}. More rows like these would not bring it within {wanted}. That takes rounds \
-             with about the new curve's help, at each latency."
+            "{known}. More rows like these would not bring it within {wanted}. Add rounds with a \
+             little more and a little less help than the new curve gives, at each latency."
         )
     } else if more_rounds == 0 {
         format!("{known}, so no more rounds are needed to bring it within {wanted}.")
