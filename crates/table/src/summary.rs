@@ -174,11 +174,12 @@ impl Judge<'_> {
 
     /// Returns the rows that the numbers show to be summaries.
     ///
-    /// A name-like word is judged row by row, since a table may have both a Max and a maximum. Any
-    /// other word marks summaries in all of its rows, or in none, by whether half were confirmed.
+    /// A word marks summaries if at least half of its rows were confirmed. Beside a word such as
+    /// Mean, a name-like word is judged row by row, since a table may have both a Max and a maximum.
     fn confirmed_rows(&self) -> Vec<usize> {
         let summaries = &self.cells.possible_summaries;
         let mut confirmed = Vec::new();
+        let mut beside_plain_word = Vec::new();
         // Each group of summaries is compared with the block of rows since the group before it.
         let mut block_start = 0;
         for run in summaries.chunk_by(are_adjacent) {
@@ -191,6 +192,9 @@ impl Judge<'_> {
                 group = self.confirmed_group(run, likely, 0);
             }
             block_start = group.last().unwrap_or(&run[run.len() - 1]).row + 1;
+            if !group.iter().all(is_name_like) {
+                beside_plain_word.extend(group.iter().copied().filter(is_name_like));
+            }
             confirmed.extend(group);
         }
 
@@ -198,10 +202,13 @@ impl Judge<'_> {
             2 * confirmed.iter().filter(|summary| summary.word == *word).count()
                 >= self.count_of(word)
         };
-        let words: Vec<&str> = SUMMARY_WORDS.into_iter().filter(marks_summaries).collect();
-        let by_word = summaries.iter().filter(|summary| words.contains(&summary.word));
-        let by_row = confirmed.iter().filter(|summary| is_name_like(summary));
-        by_word.chain(by_row).map(|summary| summary.row).collect()
+        let all_words = SUMMARY_WORDS.into_iter().chain(NAME_LIKE_WORDS);
+        let words: Vec<&str> = all_words.filter(marks_summaries).collect();
+        // The other rows of a name-like word may still be a person's.
+        let plain = summaries.iter().filter(|summary| !is_name_like(summary));
+        let name_like = confirmed.iter().filter(|summary| is_name_like(summary));
+        let by_word = plain.chain(name_like).filter(|summary| words.contains(&summary.word));
+        by_word.chain(&beside_plain_word).map(|summary| summary.row).collect()
     }
 
     /// Returns the summaries in a run of adjacent rows, of which the one at `likely` seems to be one.

@@ -255,6 +255,15 @@ fn people_whose_names_look_like_summaries_keep_their_rows() {
 }
 
 #[test]
+fn wins_by_max_and_losses_by_min_are_not_taken_for_summaries() {
+    // In the first of these turns, the two rows equal the maximum and the minimum by chance.
+    let turn = |[max, min]: [u8; 2]| format!("a,50,1\nb,50,0\nMax,50,{max}\nMin,50,{min}\n");
+    let turns = [[1, 0], [0, 0], [1, 1], [0, 1]].map(turn).concat();
+    let table = read_as(format!("player,lag_ms,score\n{turns}").as_bytes(), None).unwrap();
+    assert_eq!(table.numbers(2).len(), 16);
+}
+
+#[test]
 fn a_last_row_that_is_left_out_for_its_name_alone_is_reported() {
     let omissions = |last_row: &str| {
         let text = format!("player,lag_ms,score\na,0,9\nb,100,8\nc,20,1\n{last_row}\n");
