@@ -124,12 +124,17 @@ pub(crate) fn precision(calibration: &Calibration) -> Option<String> {
     })
 }
 
+/// Returns true if a row's score without help is too vague to be stated without its interval.
+pub(crate) fn is_rough_without_help(row: &Row) -> bool {
+    row.intervals.uncompensated.high - row.intervals.uncompensated.low > MAX_UNMENTIONED_INTERVAL
+}
+
 /// Warns if the scores without help are vague, as they are when most trials went to the curve.
 fn rough_scores_without_help(calibration: &Calibration) -> Option<String> {
     let width = |row: &Row| row.intervals.uncompensated.high - row.intervals.uncompensated.low;
     let vaguest = calibration.rows.iter().max_by(|a, b| width(a).total_cmp(&width(b)))?;
     let score = vaguest.intervals.uncompensated;
-    (width(vaguest) > MAX_UNMENTIONED_INTERVAL && width(vaguest).is_finite()).then(|| {
+    (is_rough_without_help(vaguest) && width(vaguest).is_finite()).then(|| {
         format!(
             "The scores without help are only rough: at {}, the 95% interval is {} to {}.",
             ms(vaguest.latency_ms),

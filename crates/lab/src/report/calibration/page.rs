@@ -124,9 +124,15 @@ fn header(calibration: &Calibration) -> Markup {
         @if let Some(row) = last_reached.filter(|_| !has_failed) {
             p {
                 "At " (ms(row.latency_ms)) ", " @if is_simulated { "simulated " } "players get "
-                strong { (percent(row.uncompensated)) }
-                " of their local " (calibration.score.name) " without help, and "
-                strong { (percent(row.compensated)) } " with it."
+                // A rough score without help may be no more than the model's assumption.
+                @if findings::is_rough_without_help(row) {
+                    strong { (percent(row.compensated)) }
+                    " of their local " (calibration.score.name) " with help."
+                } @else {
+                    strong { (percent(row.uncompensated)) }
+                    " of their local " (calibration.score.name) " without help, and "
+                    strong { (percent(row.compensated)) } " with it."
+                }
             }
         }
         @for sentence in findings::side_effects(calibration) { p { (sentence) } }
