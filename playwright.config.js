@@ -19,6 +19,9 @@ const BROWSERS = {
 export default {
   testDir: "tests/browser",
   workers: 1,
+  // The games run in real time, so a machine that stalls for a second can end a round early. A test
+  // that passes only on its second try is listed as flaky, and one that fails twice fails the run.
+  retries: 1,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   use: { viewport: { width: 1366, height: 680 }, ...BROWSERS[process.env.TEST_BROWSER ?? "chromium"]() },
