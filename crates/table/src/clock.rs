@@ -34,8 +34,8 @@ impl ClockForm {
 
     /// Rewrites a time in this form as a number of seconds.
     pub fn seconds_of(self, cell: &[u8]) -> Option<String> {
-        let colons = cell.iter().filter(|&&byte| byte == b':').count();
-        if self == Self::HoursAndMinutes && colons == 1 {
+        let colons = || cell.iter().filter(|&&byte| byte == b':').count();
+        if self == Self::HoursAndMinutes && colons() == 1 {
             // Minutes with a fraction, such as `1:16.5`, are refused.
             return time_as_seconds(&[cell, b":00"].concat()).filter(|text| !text.contains(':'));
         }

@@ -79,7 +79,8 @@ impl Evidence<'_> {
     pub(super) fn allow_for_bias(&self, latency_ms: f64, position: Estimate) -> Estimate {
         let noise = self.margin_of_noise(latency_ms, position.value);
         let extra = self.bias.widen(noise, latency_ms) - noise;
-        let shift = |ease| self.position_for(latency_ms, ease) - self.position_for(latency_ms, 0.0);
+        let at_parity = self.position_for(latency_ms, 0.0);
+        let shift = |ease| self.position_for(latency_ms, ease) - at_parity;
         Estimate {
             low: position.low + shift(-extra),
             high: position.high + shift(extra),

@@ -39,7 +39,6 @@ pub fn calibrate_rounds(mut log: RoundLog, options: &LogOptions) -> Result<Calib
     if log.is_from_field || log.rounds.len() > MAX_FLEXIBLE_ROUNDS {
         return field::calibrate(log, &measure, options, PlayedHelp::MayVary);
     }
-    let max_ms = log.max_ms(options)?;
     let mut observations = log.observations();
     let axes = axes::find(&log, &measure, options.profile.profile())?;
     let played = Placement::new(&log, axes.clone(), 1.0, &Profile::default(), options)?;
@@ -52,6 +51,7 @@ pub fn calibrate_rounds(mut log: RoundLog, options: &LogOptions) -> Result<Calib
         return field::calibrate(log, &measure, options, PlayedHelp::OneCurve);
     }
 
+    let max_ms = log.max_ms(options)?;
     let link = Link::new(&measure, &observations)?;
     let goal = options.target.map_or(Estimate::exact(0.0), |target| link.effect_of(target));
     let surface = Surface::near_goal(&observations, link, goal, Design::Log);

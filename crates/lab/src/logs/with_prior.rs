@@ -46,7 +46,7 @@ impl GuidedLog<'_> {
     }
 
     /// Returns the result. `cannot_tell` says that the fit is known to be unreliable.
-    pub(super) fn conclude(self, cannot_tell: bool) -> Result<Calibration> {
+    pub(super) fn conclude(self, mut cannot_tell: bool) -> Result<Calibration> {
         let Self { log, options, placement, guided, .. } = self;
         let range = &placement.range;
         if guided.is_reversed {
@@ -73,7 +73,6 @@ impl GuidedLog<'_> {
             let score = guided.score_with(self.max_ms(), own.help(self.max_ms()));
             !(score.low..=score.high).contains(&curve.goal)
         };
-        let mut cannot_tell = cannot_tell;
         let kept = match self.only_curve {
             None => own.filter(|own| cannot_tell || (says_little && !is_refuted(own))),
             // Such rounds can show whether their curve is right, but not how far to change it.
@@ -106,27 +105,37 @@ impl GuidedLog<'_> {
         if kept.is_some() {
             calibration.keep(&options.profile);
         }
-        // The model aims its own curve at the goal, but a curve that is kept may lie to one side.
-        let kept_miss = shown.map_or(0.0, |shown| self.largest_miss(shown));
-        let widening = (kept_miss / guided.widest_margin(self.row_latencies_ms, 1.0)).max(1.0);
-        let margin_with =
-            |times: f64| widening * guided.widest_margin(self.row_latencies_ms, times);
-        calibration.precision =
-            Some(Precision::of_log(margin_with, log.rounds.len(), log.by_player().count()));
         // More of the same rounds would not mend what keeps a log from telling.
-        calibration.precision = calibration.precision.filter(|_| !cannot_tell);
+        calibration.precision = (!cannot_tell).then(|| self.precision(shown));
         calibration.starting_point = self.starting_point;
         Ok(calibration)
     }
 
-    /// Returns true if, in any row, the score with this curve clearly differs from the goal.
-    fn clearly_misses(&self, curve: &Prior) -> bool {
+    /// Returns how precisely the score is known, with the `kept` curve or else with the fitted one.
+    fn precision(&self, kept: Option<&Prior>) -> Precision {
+        let margin_with = |times: f64| self.guided.widest_margin(self.row_latencies_ms, times);
+        // The model aims its own curve at the goal, but a curve that is kept may lie to one side.
+        let misses = kept.into_iter().flat_map(|curve| self.misses(curve));
+        let largest_miss = misses.map(|(offset, margin)| offset + margin).fold(0.0, f64::max);
+        let widening = (largest_miss / margin_with(1.0)).max(1.0);
+        let people = self.log.by_player().count();
+        Precision::of_log(|times| widening * margin_with(times), self.log.rounds.len(), people)
+    }
+
+    /// Returns, for each row, how far the ease with this curve lies from the goal, and the 95%
+    /// margin of that.
+    fn misses(&self, curve: &Prior) -> impl Iterator<Item = (f64, f64)> {
         let fit = &self.guided.by_score;
-        self.row_latencies_ms.iter().any(|&latency_ms| {
+        self.row_latencies_ms.iter().map(move |&latency_ms| {
             let position = curve.help(latency_ms);
             let offset = (fit.ease(latency_ms, position) - self.goal).abs();
-            offset > STRETCH_TOLERANCE.max(Z_95 * fit.ease_error(latency_ms, position))
+            (offset, Z_95 * fit.ease_error(latency_ms, position))
         })
+    }
+
+    /// Returns true if, in any row, the score with this curve clearly differs from the goal.
+    fn clearly_misses(&self, curve: &Prior) -> bool {
+        self.misses(curve).any(|(offset, margin)| offset > STRETCH_TOLERANCE.max(margin))
     }
 
     /// Returns true if two curves give about the same help at every latency that was played.
@@ -134,17 +143,6 @@ impl GuidedLog<'_> {
         let allowed = SAME_HELP * second.help(self.max_ms());
         let is_close = |ms: f64| (first.help(ms) - second.help(ms)).abs() <= allowed;
         self.log.sample().all(|round| is_close(round.latency_ms))
-    }
-
-    /// Returns how far from the goal the ease with this curve may be in any row, at 95%.
-    fn largest_miss(&self, curve: &Prior) -> f64 {
-        let fit = &self.guided.by_score;
-        let miss = |&latency_ms: &f64| {
-            let position = curve.help(latency_ms);
-            let offset = (fit.ease(latency_ms, position) - self.goal).abs();
-            offset + Z_95 * fit.ease_error(latency_ms, position)
-        };
-        self.row_latencies_ms.iter().map(miss).fold(0.0, f64::max)
     }
 
     /// Makes the points describe a curve that is kept as it was.
